@@ -1,0 +1,43 @@
+/** The value under `key`, made and stored first where there is none. */
+export function memo<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
+  let value = cache.get(key);
+  if (value === undefined) cache.set(key, (value = make()));
+  return value;
+}
+
+export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  memo(groups, key, () => []).push(value);
+}
+
+/** Code-unit order, which is the same in every locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+/** The first index of a sorted list at which `isPast` holds. */
+export function firstIndexWhere<T>(sorted: readonly T[], isPast: (element: T) => boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isPast(sorted[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export function* inBatches<T>(elements: Iterable<T>, size: number): Generator<T[]> {
+  let batch: T[] = [];
+  for (const element of elements) {
+    if (batch.push(element) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Everything that `next` leads to from `starts`, these included. Cycles do no harm. */
+export function reachable<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>): Set<T> {
+  const found = new Set(starts);
+  for (const from of found) for (const to of next(from)) found.add(to);
+  return found;
+}

@@ -1,0 +1,42 @@
+/** Stable names for what went wrong. GraphQL clients find them in `extensions.code`. */
+export type ErrorCode =
+  | 'BAD_USER_INPUT'
+  | 'NOT_FOUND'
+  | 'LIMIT_EXCEEDED'
+  | 'UNAUTHENTICATED'
+  | 'INVALID_FILE'
+  | 'REPLACE_REFUSED'
+  | 'STORE_LOCKED'
+  | 'STORE_UNREADABLE';
+
+/** A failure that the user can act on. Any other error is a bug of ours or a fault of the machine. */
+export class SemrecError extends Error {
+  override readonly name = 'SemrecError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export const badInput = (message: string): SemrecError => new SemrecError('BAD_USER_INPUT', message);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The `code` of a system or library error. */
+export const codeOf = (error: unknown): unknown => (error instanceof Error && 'code' in error ? error.code : undefined);
+
+/** Runs `work`, and puts `place` in front of any complaint that it has about its input. */
+export function at<T>(place: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof SemrecError ? new SemrecError(error.code, `${place}: ${error.message}`) : error;
+  }
+}
+
+/** Quotes a user's text in a message, cut short where it is long. */
+export const quoted = (text: string): string => JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);

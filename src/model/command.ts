@@ -1,0 +1,50 @@
+import type { Value } from '../rdf/term.js';
+import type { FeedbackEvent } from './feedback.js';
+import type { PropertyRole, RatingScale } from './settings.js';
+import type { SentenceSelector } from './wording.js';
+
+export interface InterestInput {
+  readonly topic: string;
+  /** From -1 (dislike) to 1. */
+  readonly weight: number;
+  readonly context?: string;
+}
+
+export interface FactInput {
+  readonly property: string;
+  readonly values?: readonly Value[];
+  readonly resources?: readonly string[];
+}
+
+export interface EntityInput {
+  readonly id: string;
+  readonly label?: string;
+  readonly class?: string;
+  readonly facts?: readonly FactInput[];
+}
+
+/** Whatever is left out stays as it is. */
+export interface SettingsInput {
+  readonly itemClasses?: readonly string[];
+  readonly chains?: readonly (readonly string[])[];
+  /** An entry without a role returns its property to the default. */
+  readonly roles?: readonly { readonly property: string; readonly role?: PropertyRole }[];
+  /** An entry without a template returns its sentence to the default. */
+  readonly sentences?: readonly (SentenceSelector & { readonly template?: string })[];
+  /** Null returns to the range of the stored ratings. */
+  readonly ratingScale?: RatingScale | null;
+}
+
+/** A request to write, as plain data. The same commands at the same times give the same record. */
+export type Command =
+  | { readonly type: 'recordFeedback'; readonly feedback: readonly FeedbackEvent[] }
+  | { readonly type: 'removeFeedback'; readonly user: string; readonly item: string }
+  | { readonly type: 'setInterests'; readonly user: string; readonly interests: readonly InterestInput[] }
+  | { readonly type: 'removeInterest'; readonly user: string; readonly topic: string; readonly context?: string }
+  | { readonly type: 'upsertItems'; readonly items: readonly EntityInput[] }
+  | { readonly type: 'upsertUsers'; readonly users: readonly EntityInput[] }
+  | { readonly type: 'deleteItem'; readonly id: string }
+  | { readonly type: 'deleteUser'; readonly id: string }
+  | { readonly type: 'addFacts'; readonly turtle: string }
+  | { readonly type: 'removeFacts'; readonly turtle: string }
+  | { readonly type: 'updateSettings'; readonly settings: SettingsInput };

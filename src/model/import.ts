@@ -1,0 +1,41 @@
+import type { Parsed } from '../rdf/parsing/document.js';
+import type { FeedbackEvent } from './feedback.js';
+
+export interface ImportOptions {
+  readonly itemClasses?: readonly string[];
+  /** Swap each source for what is imported, instead of adding to it. */
+  readonly replace?: boolean;
+  /** Allow a replacement that drops more than half of a source. */
+  readonly force?: boolean;
+}
+
+/** An import is a stream of these. They are plain data, so that they can travel to a running server. */
+export type ImportPart =
+  | { readonly type: 'file'; readonly name: string; readonly source: string }
+  | ({ readonly type: 'rdf' } & Parsed)
+  | { readonly type: 'feedback'; readonly events: readonly FeedbackEvent[] }
+  | { readonly type: 'skipped'; readonly reason: string }
+  | { readonly type: 'note'; readonly note: string };
+
+export interface Totals {
+  readonly items: number;
+  readonly users: number;
+  readonly facts: number;
+  readonly feedback: number;
+}
+
+export interface ImportSummary {
+  readonly addedFacts: number;
+  readonly addedFeedback: number;
+  /** Facts and events that a replacement dropped or a newer value superseded. */
+  readonly removed: number;
+  readonly skipped: number;
+  /** Why, for the first few. */
+  readonly skipReasons: readonly string[];
+  readonly notes: readonly string[];
+  readonly totals: Totals;
+  /** Events that teach, but whose item cannot be offered. */
+  readonly feedbackOutsideCatalogue: number;
+  /** Given where there are no items, as candidates for an item class. */
+  readonly commonestClasses: readonly { readonly iri: string; readonly instances: number }[];
+}

@@ -1,0 +1,110 @@
+import { createHash } from 'node:crypto';
+import { badInput, quoted } from '../errors.js';
+import { decoded, isAbsoluteIri } from '../rdf/ids.js';
+import { parseNumber, textOf, type Term, type Triple } from '../rdf/term.js';
+import { COMMON_PREFIXES } from '../rdf/vocabulary.js';
+import { DIRECT, type StoredQuad } from './change.js';
+import { SETTINGS, sourceGraph } from './source.js';
+import { checkSentence } from './wording.js';
+
+export const PROPERTY_ROLES = ['FEATURE', 'FILTER', 'DISPLAY', 'BROADER', 'NARROWER'] as const;
+export type PropertyRole = (typeof PROPERTY_ROLES)[number];
+
+export interface RatingScale {
+  readonly min: number;
+  readonly max: number;
+}
+
+export const MAX_CHAIN_LENGTH = 4;
+
+function expect(holds: boolean, rule: string): void {
+  if (!holds) throw badInput(rule);
+}
+
+/** Every setting is a text under a key in one of these sections, each with its check. */
+const SECTIONS = {
+  prefix: (_name, namespace) => expect(isAbsoluteIri(namespace), 'a prefix must stand for an absolute IRI'),
+  itemClass: (iri) => expect(isAbsoluteIri(iri), 'an item class must be an IRI'),
+  role: (_property, role) => expect((PROPERTY_ROLES as readonly string[]).includes(role), `${role} is not a role`),
+  chain: (properties) => {
+    const { length } = properties.split(' ');
+    expect(length >= 2 && length <= MAX_CHAIN_LENGTH, `a chain has 2 to ${MAX_CHAIN_LENGTH} properties`);
+  },
+  ratingScale: (_key, range) => {
+    const [min = NaN, max = NaN] = range.split(' ').map(parseNumber);
+    expect(min < max, "a rating scale's min must be below its max");
+  },
+  sentence: checkSentence,
+  source: (name) => expect(name !== '', 'a source needs a name'),
+  erased: (_marker, time) => expect(parseNumber(time) !== undefined, 'an erasure needs a time'),
+} satisfies Record<string, (key: string, value: string) => void>;
+
+export type Section = keyof typeof SECTIONS;
+
+export interface Setting {
+  readonly section: Section;
+  readonly key: string;
+  readonly value: string;
+}
+
+export const SETTINGS_GRAPH = sourceGraph(SETTINGS);
+const SECTION = 'urn:semrec:setting:';
+const KEY = 'urn:semrec:key:';
+const COMMON = new Map<string, string>(Object.entries(COMMON_PREFIXES));
+
+export function settingQuad({ section, key, value }: Setting): StoredQuad {
+  SECTIONS[section](key, value);
+  const predicate = KEY + encodeURIComponent(key);
+  return { subject: SECTION + section, predicate, object: `"${value}"`, graph: SETTINGS_GRAPH, generation: DIRECT };
+}
+
+export function settingOf({ subject, predicate, object }: Triple): Setting {
+  const section = subject.slice(SECTION.length);
+  expect(Object.hasOwn(SECTIONS, section), `${quoted(subject)} is not a setting that this version knows`);
+  return { section: section as Section, key: decoded(predicate.slice(KEY.length)), value: textOf(object) };
+}
+
+/** Recognises a deleted user without keeping their id. */
+export const erasureMarker = (user: Term): string => createHash('sha256').update(user).digest('hex');
+
+export class Settings {
+  readonly #sections = Object.fromEntries(Object.keys(SECTIONS).map((section) => [section, new Map()])) as Record<
+    Section,
+    Map<string, string>
+  >;
+
+  section(section: Section): ReadonlyMap<string, string> {
+    return this.#sections[section];
+  }
+
+  *all(): Generator<Setting> {
+    for (const section of Object.keys(SECTIONS) as Section[]) {
+      for (const [key, value] of this.#sections[section]) yield { section, key, value };
+    }
+  }
+
+  set({ section, key, value }: Setting): void {
+    this.#sections[section].set(key, value);
+  }
+
+  unset({ section, key }: Setting): void {
+    this.#sections[section].delete(key);
+  }
+
+  namespaceOf(prefix: string): string | undefined {
+    return COMMON.get(prefix) ?? this.#sections.prefix.get(prefix);
+  }
+
+  get prefixes(): [name: string, namespace: string][] {
+    return [...COMMON, ...this.#sections.prefix];
+  }
+
+  get chains(): Term[][] {
+    return [...this.#sections.chain.keys()].map((chain) => chain.split(' '));
+  }
+
+  get ratingScale(): RatingScale | undefined {
+    const range = this.#sections.ratingScale.get('')?.split(' ').map(Number);
+    return range && { min: range[0], max: range[1] };
+  }
+}

@@ -1,0 +1,52 @@
+import { badInput, quoted } from '../errors.js';
+import { FEEDBACK_KINDS } from './feedback.js';
+
+/** What a path starts from: feedback, an interest, or the item that others should be like. */
+export const CAUSES = [...FEEDBACK_KINDS, 'INTEREST', 'DISINTEREST', 'SIMILAR'] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** Each shape of path has its own sentence. OPENING is the clause that most of them begin with. */
+export const SENTENCE_SHAPES = [
+  'OPENING',
+  'SHARED_FACT',
+  'LINK_FROM_SEED',
+  'LINK_TO_SEED',
+  'INTEREST_IN_ITEM',
+  'INTEREST',
+  'NARROWER_INTEREST',
+  'BROADER_INTEREST',
+  'RELATED_INTEREST',
+  'POPULAR',
+  'UNTRIED',
+] as const;
+export type SentenceShape = (typeof SENTENCE_SHAPES)[number];
+
+export const PLACEHOLDERS = ['opening', 'seed', 'item', 'property', 'value', 'ancestor', 'count', 'rating'] as const;
+export type Placeholder = (typeof PLACEHOLDERS)[number];
+
+export const PLACEHOLDER = /\{(\w*)\}/g;
+
+export interface SentenceSelector {
+  readonly language: string;
+  readonly shape: SentenceShape;
+  readonly predicate?: string;
+  readonly cause?: Cause;
+}
+
+export const sentenceKey = ({ language, shape, predicate = '', cause }: SentenceSelector): string =>
+  `${language.toLowerCase()} ${shape} ${cause ?? ''} ${predicate}`;
+
+export function readSentenceKey(key: string): SentenceSelector {
+  const [language, shapeName, causeName, predicate] = key.split(' ');
+  const shape = SENTENCE_SHAPES.find((known) => known === shapeName);
+  if (!shape || !/^[a-z]+(-[a-z\d]+)*$/.test(language)) throw badInput('a sentence needs a language tag and a shape');
+  return { language, shape, cause: CAUSES.find((known) => known === causeName), predicate: predicate || undefined };
+}
+
+export function checkSentence(key: string, template: string): void {
+  const allowed: readonly string[] = PLACEHOLDERS.slice(readSentenceKey(key).shape === 'OPENING' ? 1 : 0);
+  if (template.trim() === '') throw badInput('a sentence cannot be empty');
+  for (const [placeholder, name] of template.matchAll(PLACEHOLDER)) {
+    if (!allowed.includes(name)) throw badInput(`${quoted(placeholder)} is not one of {${allowed.join('}, {')}}`);
+  }
+}

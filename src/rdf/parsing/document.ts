@@ -1,0 +1,67 @@
+import type * as RDF from '@rdfjs/types';
+import { DataFactory, termToId, type Term as N3Term } from 'n3';
+import { badInput, quoted } from '../../errors.js';
+import { isAbsoluteIri } from '../ids.js';
+import { blankIri, storable, type Quad, type Term } from '../term.js';
+
+export interface DocumentOptions {
+  /** What relative IRIs are resolved against. */
+  readonly base: string;
+  /** Tells this document's blank nodes from those of any other. */
+  readonly blankScope: string;
+}
+
+/** A stretch of a parsed document. */
+export interface Parsed {
+  readonly quads: Quad[];
+  readonly prefixes: [name: string, namespace: string][];
+}
+
+/** A fault at one place of a document. */
+export class ParseError extends Error {
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Numbers anonymous nodes from zero, where n3's own counter depends on what the process parsed before. */
+export function documentFactory(): RDF.DataFactory {
+  let anonymous = 0;
+  const blankNode = (label?: string) => DataFactory.blankNode(label === undefined ? `a${anonymous++}` : `n${label}`);
+  return { ...(DataFactory as RDF.DataFactory), blankNode };
+}
+
+function iriOf({ value }: RDF.NamedNode): Term {
+  if (!isAbsoluteIri(value)) throw badInput(`${quoted(value)} is not an absolute IRI`);
+  return storable(value);
+}
+
+function termOf(term: RDF.Term, blankScope: string): Term {
+  switch (term.termType) {
+    case 'NamedNode':
+      return iriOf(term);
+    case 'BlankNode':
+      return storable(blankIri(blankScope, term.value));
+    case 'DefaultGraph':
+      return '';
+    case 'Literal':
+      if (term.direction) throw badInput('text direction (RDF 1.2) cannot be stored');
+      if (!term.language) iriOf(term.datatype);
+      else if (!/^[a-z]+(-[a-z\d]+)*$/i.test(term.language))
+        throw badInput(`${quoted(term.language)} is not a language tag`);
+      return storable(termToId(term as N3Term));
+    default:
+      throw badInput('triple terms (RDF-star) and variables cannot be stored');
+  }
+}
+
+/** Refuses whatever the record could not give back unchanged. */
+export const quadOf = (quad: RDF.Quad, blankScope: string): Quad => ({
+  subject: termOf(quad.subject, blankScope),
+  predicate: termOf(quad.predicate, blankScope),
+  object: termOf(quad.object, blankScope),
+  graph: termOf(quad.graph, blankScope),
+});

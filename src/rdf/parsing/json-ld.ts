@@ -1,0 +1,62 @@
+import type * as RDF from '@rdfjs/types';
+import { JsonLdParser } from 'jsonld-streaming-parser';
+import { messageOf } from '../../errors.js';
+import { documentFactory, ParseError, quadOf, type DocumentOptions, type Parsed } from './document.js';
+
+/** JSON-LD lets a context come last, so a document is held in memory whole. */
+const MAX_CHARACTERS = 200_000_000;
+
+/** The part of schema.org's context that changes which triples a document gives. */
+const SCHEMA_ORG_CONTEXT = {
+  '@vocab': 'http://schema.org/',
+  schema: 'http://schema.org/',
+  id: '@id',
+  type: '@type',
+  ...Object.fromEntries(['url', 'image', 'sameAs'].map((name) => [name, { '@id': `schema:${name}`, '@type': '@id' }])),
+};
+
+// Without a loader of ours, the parser would fetch whatever address a file names.
+const documentLoader = {
+  load: (url: string) =>
+    /^https?:\/\/schema\.org\/?$/.test(url)
+      ? Promise.resolve({ '@context': SCHEMA_ORG_CONTEXT })
+      : Promise.reject(new Error('remote contexts are not fetched; copy the context into the file')),
+};
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    throw new ParseError(messageOf(error), position ? text.slice(0, Number(position)).split('\n').length : undefined);
+  }
+}
+
+function prefixesOf(document: unknown): Parsed['prefixes'] {
+  const contexts: unknown = document instanceof Object && '@context' in document ? document['@context'] : [];
+  return [contexts]
+    .flat()
+    .flatMap((context) => (context instanceof Object ? Object.entries(context) : []))
+    .filter(([name, iri]) => !name.startsWith('@') && typeof iri === 'string' && /[/#:]$/.test(iri));
+}
+
+export async function* parseJsonLd(pieces: AsyncIterable<string>, options: DocumentOptions): AsyncGenerator<Parsed> {
+  let text = '';
+  for await (const piece of pieces) {
+    text += piece;
+    if (text.length > MAX_CHARACTERS) throw new ParseError('JSON-LD is limited to 200 MB a file; use N-Quads');
+  }
+  let parsed: Parsed = { quads: [], prefixes: prefixesOf(parseJson(text)) };
+  const parser = new JsonLdParser({ baseIRI: options.base, dataFactory: documentFactory(), documentLoader });
+  parser.end(text);
+  try {
+    for await (const quad of parser as AsyncIterable<RDF.Quad>) {
+      if (parsed.quads.push(quadOf(quad, options.blankScope)) < 1000) continue;
+      yield parsed;
+      parsed = { quads: [], prefixes: [] };
+    }
+  } catch (error) {
+    throw new ParseError(messageOf(error));
+  }
+  yield parsed;
+}

@@ -1,0 +1,71 @@
+/** The prefixes that every knowledge base knows. */
+export const COMMON_PREFIXES = {
+  rdf: 'http://www.w3.org/1999/02/22-rdf-syntax-ns#',
+  rdfs: 'http://www.w3.org/2000/01/rdf-schema#',
+  owl: 'http://www.w3.org/2002/07/owl#',
+  xsd: 'http://www.w3.org/2001/XMLSchema#',
+  skos: 'http://www.w3.org/2004/02/skos/core#',
+  foaf: 'http://xmlns.com/foaf/0.1/',
+  dc: 'http://purl.org/dc/elements/1.1/',
+  dct: 'http://purl.org/dc/terms/',
+  dcterms: 'http://purl.org/dc/terms/',
+  schema: 'https://schema.org/',
+  dbr: 'http://dbpedia.org/resource/',
+  dbc: 'http://dbpedia.org/resource/Category:',
+  dbo: 'http://dbpedia.org/ontology/',
+  dbp: 'http://dbpedia.org/property/',
+  wd: 'http://www.wikidata.org/entity/',
+  wdt: 'http://www.wikidata.org/prop/direct/',
+  wi: 'http://purl.org/ontology/wi/core#',
+  wo: 'http://purl.org/ontology/wo/core#',
+  semrec: 'urn:semrec:vocab:',
+} as const;
+
+const namespace = (base: string) => (name: string) => base + name;
+
+export const rdf = namespace(COMMON_PREFIXES.rdf);
+export const rdfs = namespace(COMMON_PREFIXES.rdfs);
+export const owl = namespace(COMMON_PREFIXES.owl);
+export const xsd = namespace(COMMON_PREFIXES.xsd);
+export const skos = namespace(COMMON_PREFIXES.skos);
+export const foaf = namespace(COMMON_PREFIXES.foaf);
+export const dc = namespace(COMMON_PREFIXES.dc);
+export const dct = namespace(COMMON_PREFIXES.dct);
+export const schema = namespace(COMMON_PREFIXES.schema);
+export const wi = namespace(COMMON_PREFIXES.wi);
+export const wo = namespace(COMMON_PREFIXES.wo);
+export const semrec = namespace(COMMON_PREFIXES.semrec);
+
+const OLD_WI = 'http://xmlns.notu.be/wi#';
+const OLD_SCHEMA = 'http://schema.org/';
+
+/** Namespaces that are published under two addresses, the older first. */
+const TWINS = [
+  [OLD_SCHEMA, COMMON_PREFIXES.schema],
+  [OLD_WI, COMMON_PREFIXES.wi],
+];
+
+/** The one spelling under which we compare a class or a property. */
+export function usualSpelling(iri: string): string {
+  const twin = TWINS.find(([old]) => iri.startsWith(old));
+  return twin ? twin[1] + iri.slice(twin[0].length) : iri;
+}
+
+export function spellingsOf(iri: string): string[] {
+  const usual = usualSpelling(iri);
+  const twin = TWINS.find(([, current]) => usual.startsWith(current));
+  return twin ? [usual, twin[0] + usual.slice(twin[1].length)] : [iri];
+}
+
+/** Best first. */
+export const LABEL_PROPERTIES = [
+  rdfs('label'),
+  skos('prefLabel'),
+  schema('name'),
+  foaf('name'),
+  dct('title'),
+  dc('title'),
+  skos('altLabel'),
+  schema('alternateName'),
+  foaf('nick'),
+];

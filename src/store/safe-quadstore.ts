@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import type * as RDF from '@rdfjs/types';
+import type { ClassicLevel } from 'classic-level';
+import { DataFactory, termToId, type Term as N3Term } from 'n3';
+import { Quadstore, type StoreOpts } from 'quadstore';
+import { SemrecError } from '../errors.js';
+import { toRdfJs } from '../rdf/n-quads.js';
+import { storable, type Quad } from '../rdf/term.js';
+
+type LevelIterator = ReturnType<typeof ClassicLevel.prototype.iterator<string, string>>;
+
+const SCAN_BATCH = 2000;
+
+/** Every query reads the in-memory index, so the record needs one ordering. It is part of the format. */
+const ORDERING = ['graph', 'subject', 'predicate', 'object'] as const;
+
+const idOf = (term: RDF.Term): string => termToId(term as N3Term);
+
+function checked(quad: Quad): RDF.Quad {
+  for (const name of ORDERING) storable(quad[name]);
+  const converted = toRdfJs(quad);
+  // Quadstore would store the previous quad's term in place of one that it has no encoding for.
+  if (ORDERING.some((name) => !/^(NamedNode|Literal)$/.test(converted[name].termType))) {
+    throw new Error(`Only IRIs and literals can be stored: ${JSON.stringify(quad)}`);
+  }
+  return converted;
+}
+
+/** Quadstore with its faults mended: writes reach the disk, scans report errors, and iterators are closed. */
+export class SafeQuadstore {
+  readonly #level: ClassicLevel;
+  readonly #store: Quadstore;
+
+  constructor(level: ClassicLevel) {
+    this.#level = level;
+    this.#store = SafeQuadstore.#over(level);
+  }
+
+  static #over(backend: ClassicLevel): Quadstore {
+    const dataFactory = DataFactory as RDF.DataFactory;
+    return new Quadstore({
+      backend: backend as unknown as StoreOpts['backend'],
+      dataFactory,
+      indexes: [[...ORDERING]],
+    });
+  }
+
+  /** One atomic write, `keys` of our own included, which is on disk when this resolves. */
+  async patch(remove: readonly Quad[], add: readonly Quad[], keys: Record<string, string> = {}): Promise<void> {
+    await this.#store.multiPatch(remove.map(checked), add.map(checked), {
+      preWrite: (batch) => {
+        for (const [key, value] of Object.entries(keys)) batch.put(key, value);
+        // Quadstore calls `write` without options, whatever it was given.
+        const write = batch.write.bind(batch);
+        batch.write = () => write({ sync: true });
+      },
+    });
+  }
+
+  /** Deletes the graphs whose names sort from `first` to before `end`. */
+  async dropGraphs(first: string, end: string): Promise<void> {
+    const { prefix } = this.#store.indexes[0];
+    await this.#level.clear({ gte: prefix + first, lt: prefix + end });
+  }
+
+  /** All quads, as they stand at the first call of `next`. */
+  async *scan(): AsyncGenerator<Quad[]> {
+    let opened: LevelIterator | undefined;
+    let failure: unknown;
+    const watchedIterator = (range: object) => {
+      const iterator = (opened = this.#level.iterator({ ...range, highWaterMarkBytes: 2 ** 20 }));
+      const report = (error: unknown) => ((failure = error), []);
+      return { nextv: (size: number) => iterator.nextv(size).catch(report) };
+    };
+    const backend = new Proxy(this.#level, {
+      get: (level, name): unknown => (name === 'iterator' ? watchedIterator : Reflect.get(level, name)),
+    });
+    try {
+      const { iterator } = await SafeQuadstore.#over(backend).getStream({}, { maxBufferSize: SCAN_BATCH });
+      const ended = once(iterator, 'end');
+      while (!iterator.done) {
+        const batch: Quad[] = [];
+        for (let quad = iterator.read(); quad; quad = iterator.read()) {
+          const { subject, predicate, object, graph } = quad;
+          batch.push({ subject: idOf(subject), predicate: idOf(predicate), object: idOf(object), graph: idOf(graph) });
+        }
+        if (batch.length > 0) yield batch;
+        else await Promise.race([ended, once(iterator, 'readable')]);
+      }
+    } finally {
+      await opened?.close();
+    }
+    if (failure) {
+      throw new SemrecError('STORE_UNREADABLE', 'The record is damaged and cannot be read whole.', { cause: failure });
+    }
+  }
+}
