@@ -1,0 +1,145 @@
+import { reachable } from '../collections.js';
+import { plainIdOf } from '../rdf/ids.js';
+import { isBlank, isLiteral } from '../rdf/term.js';
+import { owl } from '../rdf/vocabulary.js';
+import type { ItemClasses } from './item-classes.js';
+import type { Node } from './tables/dictionary.js';
+import type { Tables } from './tables/tables.js';
+
+const PUBLIC_HUB =
+  /^https?:\/\/([\w-]+\.)*(dbpedia\.org|wikidata\.org|wikipedia\.org|freebase\.com|yago-knowledge\.org)\//;
+
+/** How good a name is to show, best first. Names down to LINKS_OUT are local. */
+const enum Standing {
+  PLAIN_ID,
+  LOCAL_INSTANCE,
+  LINKS_OUT,
+  PUBLIC_INSTANCE,
+  OTHER,
+  BLANK,
+}
+
+interface Identity {
+  /** The faces of the whole group of linked names. */
+  readonly group: readonly Node[];
+  readonly faces: readonly Node[];
+  readonly names: readonly Node[];
+}
+
+/**
+ * `owl:sameAs` as a view. Among names that are linked, the local ones are *faces*: they are shown, and they take on
+ * the facts and feedback of the others. Two faces that share a public name stay two things.
+ */
+export class Aliases {
+  readonly predicates: Node[];
+  readonly #identities = new Map<Node, Identity>();
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly classes: ItemClasses,
+  ) {
+    const { facts } = tables;
+    this.predicates = tables.vocabulary(owl('sameAs'));
+    const linked: Node[] = [];
+    for (const row of facts.rows())
+      if (facts.predicate.get(row) === this.predicates[0]) linked.push(facts.subject.get(row));
+    this.refresh(linked);
+  }
+
+  isLinked(node: Node): boolean {
+    return this.#identities.has(node);
+  }
+
+  /** The nodes that are shown for this one: itself, unless it is an alias. */
+  faces(node: Node): readonly Node[] {
+    return this.#identities.get(node)?.faces ?? [node];
+  }
+
+  face(node: Node): Node {
+    return this.#identities.get(node)?.faces[0] ?? node;
+  }
+
+  /** A face, then its aliases. Empty for an alias. */
+  names(node: Node): readonly Node[] {
+    return this.#identities.get(node)?.names ?? [node];
+  }
+
+  /** One node for all that are linked, so that two descriptions can be seen to mention the same thing. */
+  canonical(node: Node): Node {
+    return this.#identities.get(node)?.group[0] ?? node;
+  }
+
+  /** Every face that has the same canonical node. */
+  facesAround(node: Node): readonly Node[] {
+    return this.#identities.get(node)?.group ?? [node];
+  }
+
+  /** Reads the links around these nodes anew, and returns every node that they reach. */
+  refresh(nodes: Iterable<Node>): Set<Node> {
+    const done = new Set<Node>();
+    for (const node of nodes) {
+      if (done.has(node)) continue;
+      const group = [...reachable([node], (member) => this.#neighbours(member))].sort(this.tables.terms.compare);
+      for (const member of group) done.add(member);
+      if (group.length > 1) this.#identify(group);
+      else this.#identities.delete(node);
+    }
+    return done;
+  }
+
+  #neighbours(node: Node): Node[] {
+    const { facts, terms } = this.tables;
+    if (isLiteral(terms.term(node))) return [];
+    const linked = [...facts.objects(node, this.predicates), ...facts.subjects(node, this.predicates)];
+    return linked.filter((other) => !isLiteral(terms.term(other)));
+  }
+
+  #identify(group: readonly Node[]): void {
+    const { compare } = this.tables.terms;
+    const faces = this.#chooseFaces(group);
+    const names = new Map(faces.map((face) => [face, [face]]));
+    for (const face of faces) this.#identities.set(face, { group: faces, faces: [face], names: names.get(face) ?? [] });
+
+    // Aliases that are linked without passing through a face all belong to the faces around them.
+    const placed = new Set(faces);
+    for (const start of group) {
+      if (placed.has(start)) continue;
+      const region = reachable([start], (node) => (names.has(node) ? [] : this.#neighbours(node)));
+      const around = [...region].filter((node) => names.has(node)).sort(compare);
+      for (const alias of [...region].filter((node) => !names.has(node)).sort(compare)) {
+        placed.add(alias);
+        this.#identities.set(alias, { group: faces, faces: around, names: [] });
+        for (const face of around) names.get(face)?.push(alias);
+      }
+    }
+  }
+
+  #chooseFaces(group: readonly Node[]): Node[] {
+    const { facts, terms } = this.tables;
+    const standings = group.map((node) => this.#standing(node));
+    const best = standings.reduce((a, b) => Math.min(a, b));
+    const equals = new Set(group.filter((_, n) => standings[n] === best));
+    // Between equals, the name that points to the other is the local one.
+    const givesWay = (node: Node) =>
+      facts
+        .subjects(node, this.predicates)
+        .some(
+          (other) =>
+            equals.has(other) &&
+            (terms.compare(other, node) < 0 || !facts.objects(node, this.predicates).includes(other)),
+        );
+    const faces = [...equals].filter((node) => !givesWay(node));
+    if (faces.length === 0) return [...equals].slice(0, 1);
+    return best <= Standing.LINKS_OUT ? faces : faces.slice(0, 1);
+  }
+
+  #standing(node: Node): Standing {
+    const iri = this.tables.terms.term(node);
+    if (plainIdOf(iri)) return Standing.PLAIN_ID;
+    if (isBlank(iri)) return Standing.BLANK;
+    const isInstance = this.classes.hasInstance(node);
+    if (PUBLIC_HUB.test(iri)) return isInstance ? Standing.PUBLIC_INSTANCE : Standing.OTHER;
+    if (isInstance) return Standing.LOCAL_INSTANCE;
+    return this.tables.facts.from(node, this.predicates).length > 0 ? Standing.LINKS_OUT : Standing.OTHER;
+  }
+}

@@ -1,0 +1,151 @@
+import { reachable } from '../collections.js';
+import { MAX_CHAIN_LENGTH } from '../model/settings.js';
+import { isBlank, isLiteral, numberOf } from '../rdf/term.js';
+import type { Aliases } from './aliases.js';
+import type { ItemClasses } from './item-classes.js';
+import type { Roles } from './roles.js';
+import type { Node } from './tables/dictionary.js';
+import type { Row } from './tables/row-index.js';
+import type { Tables } from './tables/tables.js';
+import type { Things } from './things.js';
+
+/** Something that an item has, and that can be a reason: a director, a genre, an annotation. */
+export interface Trait {
+  /** The predicate, or for several in a row a node that stands for them together. */
+  readonly route: Node;
+  readonly value: Node;
+  /** From 0 to 1. */
+  readonly strength: number;
+  /** The facts that lead from the item to the value. */
+  readonly facts: readonly Row[];
+}
+
+const STRENGTH = /^(has )?(strength|relevance|confidence)$/;
+/** These also name measurements, so they mark no node as an annotation. */
+const STRENGTH_ON_ANNOTATION = /^(has )?(weight|score)$/;
+
+/** Reads an item's traits from its facts, as they were published. */
+export class Describer {
+  readonly #chains: Node[][];
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly aliases: Aliases,
+    private readonly things: Things,
+    private readonly roles: Roles,
+    private readonly classes: ItemClasses,
+  ) {
+    this.#chains = tables.settings.chains.map((chain) => chain.map((iri) => roles.usual(tables.terms.intern(iri))));
+  }
+
+  /** Strongest first. A value may come up more than once. */
+  traitsOf(node: Node): Trait[] {
+    const { facts } = this.tables;
+    const traits = this.things.factsFrom(node).flatMap((row) => this.#traitsBy(row));
+    for (const chain of this.#chains) traits.push(...this.#traitsAlong(node, chain));
+    const self = this.aliases.canonical(node);
+    const order = (a: Trait, b: Trait) =>
+      facts.compare(a.facts[0], b.facts[0]) || facts.compare(a.facts.at(-1) ?? 0, b.facts.at(-1) ?? 0);
+    return traits
+      .filter(({ value, strength }) => strength > 0 && value !== self && !this.classes.named.has(value))
+      .sort((a, b) => b.strength - a.strength || order(a, b));
+  }
+
+  isStrength(predicate: Node): boolean {
+    return STRENGTH.test(this.roles.words(predicate));
+  }
+
+  /** These nodes, and those whose traits depend on their facts. */
+  dependents(nodes: Iterable<Node>): Set<Node> {
+    const { facts } = this.tables;
+    const chained = new Set(this.#chains.flatMap((chain) => chain.slice(0, -1)));
+    const found = new Set(nodes);
+    for (let round = 0, frontier = [...found]; round < MAX_CHAIN_LENGTH && frontier.length > 0; round++) {
+      const next = new Set<Node>();
+      for (const node of reachable(frontier, (name) => this.aliases.faces(name))) {
+        found.add(node);
+        const hasStrength = this.#strengthOf(node, false) !== undefined;
+        for (const row of [
+          ...facts.byObject.rows(node),
+          ...(this.aliases.isLinked(node) ? this.things.factsTo(node) : []),
+        ]) {
+          const leadsThrough =
+            hasStrength || this.#wrapsValues(row) || chained.has(this.roles.usual(facts.predicate.get(row)));
+          if (leadsThrough && !found.has(facts.subject.get(row))) next.add(facts.subject.get(row));
+        }
+      }
+      frontier = [...next];
+    }
+    return found;
+  }
+
+  #traitsBy(row: Row): Trait[] {
+    const { facts, terms } = this.tables;
+    const [predicate, object] = [facts.predicate.get(row), facts.object.get(row)];
+    if (!this.roles.isFeature(predicate, object)) return [];
+    const wraps = this.#wrapsValues(row);
+    const stated = this.#strengthOf(object, wraps);
+    if (!wraps && stated === undefined) return [this.#trait([predicate], [row], 1)];
+
+    const strength = Math.min(1, stated ?? 1);
+    const inner = facts.bySubject.rows(object).filter((fact) => !this.#isBookkeeping(fact));
+    const names = inner.filter((fact) => this.things.labelProperties.includes(facts.predicate.get(fact)));
+    // `author [ name "Ursula K. Le Guin" ]` has only its name to be recognised by.
+    if (stated === undefined && names.length > 0) return names.map((name) => this.#trait([predicate], [row, name], 1));
+
+    const behind = inner
+      .filter((fact) => this.roles.isFeature(facts.predicate.get(fact), facts.object.get(fact)))
+      .filter((fact) => !isBlank(terms.term(facts.object.get(fact))))
+      .map((fact) => this.#trait([predicate, facts.predicate.get(fact)], [row, fact], strength));
+    return behind.length > 0 ? behind : [this.#trait([predicate], [row], strength)];
+  }
+
+  #traitsAlong(node: Node, chain: readonly Node[]): Trait[] {
+    const { facts } = this.tables;
+    let trails = new Map<Node, Row[]>([[node, []]]);
+    for (const predicate of chain) {
+      const longer = [...trails].flatMap(([end, trail]) =>
+        this.things
+          .factsFrom(end)
+          .filter((row) => this.roles.usual(facts.predicate.get(row)) === predicate)
+          .map((row) => ({ row, trail })),
+      );
+      // One trail to each node is enough, and keeps their number from multiplying.
+      longer.sort((a, b) => facts.compare(b.row, a.row));
+      trails = new Map(longer.map(({ row, trail }) => [this.aliases.face(facts.object.get(row)), [...trail, row]]));
+    }
+    return [...trails.values()].map((trail) => this.#trait(chain, trail, 1));
+  }
+
+  #trait(predicates: readonly Node[], trail: readonly Row[], strength: number): Trait {
+    const { facts, terms } = this.tables;
+    const usual = predicates.map((predicate) => this.roles.usual(predicate));
+    const route = usual.length === 1 ? usual[0] : terms.intern(usual.map((node) => terms.term(node)).join(' '));
+    return { route, value: this.aliases.canonical(facts.object.get(trail[trail.length - 1])), strength, facts: trail };
+  }
+
+  #wrapsValues(row: Row): boolean {
+    const { facts, terms } = this.tables;
+    const object = terms.term(facts.object.get(row));
+    return isBlank(object) || (!isLiteral(object) && this.roles.words(facts.predicate.get(row)).endsWith('annotation'));
+  }
+
+  #isBookkeeping(row: Row): boolean {
+    const words = this.roles.words(this.tables.facts.predicate.get(row));
+    return words === 'type' || STRENGTH.test(words) || STRENGTH_ON_ANNOTATION.test(words);
+  }
+
+  #strengthOf(node: Node, isAnnotation: boolean): number | undefined {
+    const { facts, terms } = this.tables;
+    let strongest: number | undefined;
+    for (const row of facts.bySubject.rows(node)) {
+      const predicate = facts.predicate.get(row);
+      if (!this.isStrength(predicate) && !(isAnnotation && STRENGTH_ON_ANNOTATION.test(this.roles.words(predicate))))
+        continue;
+      const strength = numberOf(terms.term(facts.object.get(row)));
+      // An army's strength of 5,000 does not make it an annotation.
+      if (strength !== undefined && (isAnnotation || strength <= 1)) strongest = Math.max(strongest ?? 0, strength);
+    }
+    return strongest;
+  }
+}

@@ -1,0 +1,100 @@
+import type { Describer, Trait } from './describer.js';
+import { Links, type Adjacency } from './tables/adjacency.js';
+import { FloatColumn, IntColumn } from './tables/column.js';
+import type { Node } from './tables/dictionary.js';
+import type { NodeSet } from './tables/node-set.js';
+import { RowIndex } from './tables/row-index.js';
+
+/** The number of one route and value, such as "directed by Ridley Scott". */
+export type Feature = number;
+
+/** Which items have which traits, kept ready for ranking. */
+export class Features {
+  readonly route = new IntColumn();
+  readonly value = new IntColumn();
+  readonly #byValue = new RowIndex();
+  readonly #links = new Links();
+  #count = 0;
+
+  // A norm depends on the whole catalogue, so each is worked out when first needed after a change.
+  readonly #norms = new FloatColumn();
+  readonly #normVersions = new IntColumn();
+  #version = 1;
+  #catalogueSize: number;
+
+  constructor(
+    private readonly describer: Describer,
+    private readonly items: NodeSet,
+  ) {
+    this.#catalogueSize = items.size;
+    this.refresh(items);
+  }
+
+  /** For each feature, the items that have it and how strongly. */
+  get holders(): Adjacency {
+    return this.#links.backward;
+  }
+
+  withValue(value: Node): Feature[] {
+    return this.#byValue.rows(value);
+  }
+
+  /** Features and their strengths. Also of what has left the catalogue, since feedback on it still teaches. */
+  of(node: Node): Map<Feature, number> {
+    return this.items.has(node) ? this.#links.forward.toMap(node) : this.#read(node);
+  }
+
+  /** The trait behind one of a node's features. */
+  traitOf(node: Node, feature: Feature): Trait {
+    const [route, value] = [this.route.get(feature), this.value.get(feature)];
+    const trait = this.describer
+      .traitsOf(node)
+      .find((candidate) => candidate.route === route && candidate.value === value);
+    if (!trait) throw new Error('A feature is out of step with the facts');
+    return trait;
+  }
+
+  /** Inverse document frequency (Spärck Jones, 1972): sharing a niche director says more than sharing "Drama". */
+  rarity(feature: Feature): number {
+    return Math.log(1 + this.items.size / Math.max(1, this.holders.count(feature)));
+  }
+
+  /** The length of a node's vector of strengths times rarities. */
+  norm(node: Node): number {
+    if (this.#normVersions.get(node) === this.#version) return this.#norms.get(node);
+    let squares = 0;
+    for (const [feature, strength] of this.of(node)) squares += (strength * this.rarity(feature)) ** 2;
+    this.#norms.set(node, Math.sqrt(squares));
+    this.#normVersions.set(node, this.#version);
+    return this.#norms.get(node);
+  }
+
+  refresh(nodes: Iterable<Node>): void {
+    let changed = this.#catalogueSize !== this.items.size;
+    for (const node of nodes) {
+      this.#normVersions.set(node, 0);
+      if (this.#links.set(node, this.items.has(node) ? this.#read(node) : new Map())) changed = true;
+    }
+    if (changed) this.#version++;
+    this.#catalogueSize = this.items.size;
+  }
+
+  #read(node: Node): Map<Feature, number> {
+    const strengths = new Map<Feature, number>();
+    for (const trait of this.describer.traitsOf(node)) {
+      const feature = this.#intern(trait);
+      if (!strengths.has(feature)) strengths.set(feature, trait.strength);
+    }
+    return strengths;
+  }
+
+  #intern({ route, value }: Trait): Feature {
+    const known = this.withValue(value).find((feature) => this.route.get(feature) === route);
+    if (known) return known;
+    const feature = ++this.#count;
+    this.route.set(feature, route);
+    this.value.set(feature, value);
+    this.#byValue.add(value, feature);
+    return feature;
+  }
+}

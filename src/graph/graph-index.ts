@@ -1,0 +1,50 @@
+import type { Change, StoredQuad } from '../model/change.js';
+import { isFeedback } from '../model/feedback.js';
+import { settingOf, SETTINGS_GRAPH, type Section } from '../model/settings.js';
+import { rdfs } from '../rdf/vocabulary.js';
+import { Graph } from './graph.js';
+import { Tables } from './tables/tables.js';
+import { ratingScaleOf } from './tastes.js';
+
+/** Past this many quads in one change, reading the tables anew is the quicker way. */
+const MAX_INCREMENTAL = 20_000;
+
+const READING_SETTINGS: readonly Section[] = ['itemClass', 'role', 'chain'];
+
+/** The record in memory. Every query reads this, and never the disk. */
+export class GraphIndex {
+  readonly tables = new Tables();
+  #graph?: Graph;
+
+  /** Good until the next change: ask again rather than keep it. */
+  get graph(): Graph {
+    return (this.#graph ??= new Graph(this.tables));
+  }
+
+  apply({ remove, add }: Change): void {
+    const scale = ratingScaleOf(this.tables);
+    const [facts, events]: StoredQuad[][] = [[], []];
+    const note = (quad: StoredQuad) => {
+      if (!this.#graph) return;
+      if (this.#changesEveryReading(this.#graph, quad) || facts.length + events.length > MAX_INCREMENTAL)
+        this.#graph = undefined;
+      else if (quad.graph !== SETTINGS_GRAPH) (isFeedback(quad) ? events : facts).push(quad);
+    };
+    for (const quad of remove) {
+      this.tables.remove(quad);
+      note(quad);
+    }
+    for (const quad of add) {
+      this.tables.add(quad);
+      note(quad);
+    }
+    const { min, max } = ratingScaleOf(this.tables);
+    if (min !== scale.min || max !== scale.max) this.#graph?.forgetTastes();
+    this.#graph?.refresh(facts, events);
+  }
+
+  #changesEveryReading({ classes, terms }: Graph, quad: StoredQuad): boolean {
+    if (quad.graph === SETTINGS_GRAPH) return READING_SETTINGS.includes(settingOf(quad).section);
+    return quad.predicate === rdfs('subClassOf') && classes.has(terms.find(quad.object));
+  }
+}

@@ -1,0 +1,119 @@
+import { reachable } from '../collections.js';
+import type { Triple } from '../rdf/term.js';
+import { rdf } from '../rdf/vocabulary.js';
+import { Aliases } from './aliases.js';
+import { Describer } from './describer.js';
+import { Features } from './features.js';
+import { Hierarchy } from './hierarchy.js';
+import { Ids } from './ids.js';
+import { Interests } from './interests.js';
+import { ItemClasses } from './item-classes.js';
+import { LabelSearch } from './label-search.js';
+import { Membership } from './membership.js';
+import { Roles } from './roles.js';
+import type { Dictionary, Node } from './tables/dictionary.js';
+import type { NodeSet } from './tables/node-set.js';
+import type { Tables } from './tables/tables.js';
+import { Tastes } from './tastes.js';
+import { Things } from './things.js';
+
+/** The tables read as items, users, tastes and topics. The costlier readings are made when first asked for. */
+export class Graph {
+  readonly terms: Dictionary;
+  readonly ids: Ids;
+  readonly classes: ItemClasses;
+  readonly aliases: Aliases;
+  readonly things: Things;
+  readonly roles: Roles;
+  readonly interests: Interests;
+  readonly items: NodeSet;
+  readonly users: NodeSet;
+  readonly #membership: Membership;
+  readonly #describer: Describer;
+  #features?: Features;
+  #tastes?: Tastes;
+  #hierarchy?: Hierarchy;
+  #search?: LabelSearch;
+
+  constructor(readonly tables: Tables) {
+    this.terms = tables.terms;
+    this.ids = new Ids(tables);
+    this.classes = new ItemClasses(tables);
+    this.aliases = new Aliases(tables, this.classes);
+    this.things = new Things(tables, this.aliases);
+    this.roles = new Roles(tables);
+    this.interests = new Interests(tables, this.aliases, this.things);
+    this.#membership = new Membership(tables, this.aliases, this.things, this.classes, this.interests);
+    this.#describer = new Describer(tables, this.aliases, this.things, this.roles, this.classes);
+    this.items = this.#membership.items;
+    this.users = this.#membership.users;
+  }
+
+  get features(): Features {
+    return (this.#features ??= new Features(this.#describer, this.items));
+  }
+
+  get tastes(): Tastes {
+    return (this.#tastes ??= new Tastes(this.tables, this.aliases, this.things, this.#membership));
+  }
+
+  get hierarchy(): Hierarchy {
+    return (this.#hierarchy ??= new Hierarchy(this.tables, this.aliases, this.things, this.roles, this.#membership));
+  }
+
+  get search(): LabelSearch {
+    return (this.#search ??= new LabelSearch(this.tables, this.aliases, this.things));
+  }
+
+  /** The node that is shown for a term, or none (0) where the term is unknown. */
+  nodeOf(term: string): Node {
+    return this.aliases.face(this.terms.find(term));
+  }
+
+  /** Every rating has a new meaning once the scale has changed. */
+  forgetTastes(): void {
+    this.#tastes = undefined;
+  }
+
+  /** Catches up with facts and events that were added to the tables or removed, at a cost that follows their number. */
+  refresh(facts: readonly Triple[], events: readonly Triple[]): void {
+    const { tables, aliases } = this;
+    const node = (term: string) => this.terms.find(term);
+    const ends = (triple: Triple) => [node(triple.subject), node(triple.object)];
+    const withFaces = (nodes: Node[]) => reachable(nodes, (name) => aliases.faces(name));
+
+    const relinked = aliases.refresh(
+      facts.flatMap((fact) => {
+        if (aliases.predicates.includes(node(fact.predicate))) return ends(fact);
+        return fact.predicate === rdf('type') && aliases.isLinked(node(fact.subject)) ? [node(fact.subject)] : [];
+      }),
+    );
+    const touched = withFaces([...relinked, ...facts.flatMap(ends), ...events.flatMap(ends)]);
+    const moved = [...touched].filter((candidate) => this.#membership.refresh(candidate));
+    for (const changed of touched) this.#search?.refresh(changed);
+    if (
+      facts.length > 0 ||
+      moved.some((changed) => this.things.factsFrom(changed).length + this.things.factsTo(changed).length > 0)
+    ) {
+      this.#hierarchy = undefined;
+    }
+
+    // What points to a node is read differently once that node has another face, or has become an annotation.
+    const annotations = facts
+      .filter((fact) => this.#describer.isStrength(node(fact.predicate)))
+      .map((fact) => node(fact.subject));
+    const pointing = [...relinked, ...annotations].flatMap((target) =>
+      tables.facts.byObject.rows(target).map((row) => tables.facts.subject.get(row)),
+    );
+    const described = [...relinked, ...pointing, ...facts.map((fact) => node(fact.subject))];
+    this.#features?.refresh(new Set([...moved, ...this.#describer.dependents(described)]));
+
+    const audience = [...relinked].flatMap((item) =>
+      tables.events.byObject.rows(item).map((row) => tables.events.subject.get(row)),
+    );
+    for (const user of withFaces([...relinked, ...audience, ...events.map((event) => node(event.subject))])) {
+      this.#tastes?.refreshUser(user);
+    }
+    for (const changed of moved) this.#tastes?.refreshItem(changed);
+  }
+}

@@ -1,0 +1,90 @@
+import { memo } from '../collections.js';
+import type { Aliases } from './aliases.js';
+import type { Membership } from './membership.js';
+import type { Relation, Roles } from './roles.js';
+import { isLiteral } from '../rdf/term.js';
+import type { Node } from './tables/dictionary.js';
+import type { Row } from './tables/row-index.js';
+import type { Tables } from './tables/tables.js';
+import type { Things } from './things.js';
+
+export interface TopicLink {
+  readonly to: Node;
+  readonly relation: Relation;
+  readonly fact: Row;
+  /** True where the fact runs from `to`. */
+  readonly inverse: boolean;
+}
+
+const OPPOSITE = {
+  broader: 'narrower',
+  narrower: 'broader',
+  same: 'same',
+  close: 'close',
+  related: 'related',
+} as const;
+
+/** How topics and categories relate. It may have cycles, and it never leads into an item or a user. */
+export class Hierarchy {
+  readonly #links = new Map<Node, TopicLink[]>();
+  readonly #breadths = new Map<Node, number>();
+  readonly #topLevels = new Map<Node, boolean>();
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly aliases: Aliases,
+    private readonly things: Things,
+    private readonly roles: Roles,
+    private readonly membership: Membership,
+  ) {}
+
+  /** One link for each neighbour and relation, however many facts state it. */
+  linksOf(topic: Node): readonly TopicLink[] {
+    return memo(this.#links, topic, () => {
+      const links = new Map<string, TopicLink>();
+      const { facts } = this.tables;
+      for (const face of this.membership.items.has(topic) ? [topic] : this.aliases.facesAround(topic)) {
+        const stated = [
+          ...this.things.factsFrom(face).map((fact) => this.#link(fact, false)),
+          ...this.things.factsTo(face).map((fact) => this.#link(fact, true)),
+        ];
+        for (const link of stated) {
+          if (!link || link.to === topic) continue;
+          const key = `${link.to} ${link.relation}`;
+          const rival = links.get(key);
+          if (!rival || facts.compare(link.fact, rival.fact) < 0) links.set(key, link);
+        }
+      }
+      return [...links.values()];
+    });
+  }
+
+  /** How many topics lie directly below. */
+  breadth(topic: Node): number {
+    return memo(this.#breadths, topic, () => this.#toward(topic, 'narrower').length);
+  }
+
+  /** A category with subcategories and nothing above it. One that only files a few topics is not. */
+  isTopLevel(topic: Node): boolean {
+    const isSubcategory = ({ fact }: TopicLink) =>
+      this.roles.words(this.tables.facts.predicate.get(fact)) !== 'subject';
+    return memo(
+      this.#topLevels,
+      topic,
+      () => this.#toward(topic, 'broader').length === 0 && this.#toward(topic, 'narrower').some(isSubcategory),
+    );
+  }
+
+  #toward(topic: Node, relation: Relation): TopicLink[] {
+    return this.linksOf(topic).filter((link) => link.relation === relation);
+  }
+
+  #link(fact: Row, inverse: boolean): TopicLink | undefined {
+    const { facts, terms } = this.tables;
+    const relation = this.roles.relation(facts.predicate.get(fact));
+    if (!relation) return undefined;
+    const to = this.aliases.canonical((inverse ? facts.subject : facts.object).get(fact));
+    if (this.membership.items.has(to) || this.membership.users.has(to) || isLiteral(terms.term(to))) return undefined;
+    return { to, relation: inverse ? OPPOSITE[relation] : relation, fact, inverse };
+  }
+}

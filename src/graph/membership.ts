@@ -1,0 +1,58 @@
+import { plainIdOf } from '../rdf/ids.js';
+import { semrec } from '../rdf/vocabulary.js';
+import type { Aliases } from './aliases.js';
+import type { Interests } from './interests.js';
+import type { ItemClasses } from './item-classes.js';
+import type { Node } from './tables/dictionary.js';
+import { NodeSet } from './tables/node-set.js';
+import type { Tables } from './tables/tables.js';
+import type { Things } from './things.js';
+
+/** Which things are items that may be offered, and which are users. */
+export class Membership {
+  readonly items: NodeSet;
+  readonly users: NodeSet;
+  readonly #removed: Node;
+  readonly #user: Node;
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly aliases: Aliases,
+    private readonly things: Things,
+    private readonly classes: ItemClasses,
+    private readonly interests: Interests,
+  ) {
+    this.items = new NodeSet(tables.terms.compare);
+    this.users = new NodeSet(tables.terms.compare);
+    [this.#removed, this.#user] = tables.vocabulary(semrec('Removed'), semrec('User'));
+    for (let node = 1; node < tables.terms.size; node++) if (tables.mentions(node)) this.refresh(node);
+  }
+
+  /** Tells whether the node joined or left either set. */
+  refresh(node: Node): boolean {
+    const isFace = this.aliases.face(node) === node;
+    const types = isFace ? this.things.types(node) : [];
+    const [isItem, isUser] = [isFace && this.#isItem(node, types), isFace && this.#isUser(node, types)];
+    const changed = isItem !== this.items.has(node) || isUser !== this.users.has(node);
+    this.items.set(node, isItem);
+    this.users.set(node, isUser);
+    return changed;
+  }
+
+  #isItem(node: Node, types: readonly Node[]): boolean {
+    // A deleted item comes back when its class is stated again, but not through an alias or a late view.
+    if (types.includes(this.#removed)) return this.classes.hasInstance(node);
+    if (types.some((type) => this.classes.has(type))) return true;
+    return !this.classes.areSet && this.aliases.names(node).some((name) => this.tables.events.byObject.count(name) > 0);
+  }
+
+  #isUser(node: Node, types: readonly Node[]): boolean {
+    const { events, terms } = this.tables;
+    return (
+      this.aliases.names(node).some((name) => events.bySubject.count(name) > 0) ||
+      types.includes(this.#user) ||
+      (plainIdOf(terms.term(node))?.space === 'user' && this.tables.mentions(node)) ||
+      this.interests.statementsBy(node).length > 0
+    );
+  }
+}

@@ -1,0 +1,116 @@
+import { memo } from '../collections.js';
+import type { PropertyRole } from '../model/settings.js';
+import { localName, wordsOf } from '../rdf/ids.js';
+import { datatypeOf, isLiteral, isNumeric, textOf, type Term } from '../rdf/term.js';
+import { dct, foaf, LABEL_PROPERTIES, owl, rdf, rdfs, semrec, skos, usualSpelling, wi } from '../rdf/vocabulary.js';
+import type { Node } from './tables/dictionary.js';
+import type { Tables } from './tables/tables.js';
+
+/** How a predicate relates two topics, read from its subject to its object. */
+export type Relation = 'broader' | 'narrower' | 'same' | 'close' | 'related';
+
+const RELATIONS = new Map<Term, Relation>([
+  [skos('broader'), 'broader'],
+  [skos('broadMatch'), 'broader'],
+  [skos('subject'), 'broader'],
+  [dct('subject'), 'broader'],
+  [rdfs('subClassOf'), 'broader'],
+  [skos('narrower'), 'narrower'],
+  [skos('narrowMatch'), 'narrower'],
+  [skos('exactMatch'), 'same'],
+  [owl('equivalentClass'), 'same'],
+  [foaf('primaryTopic'), 'same'],
+  [foaf('isPrimaryTopicOf'), 'same'],
+  [foaf('focus'), 'same'],
+  [skos('closeMatch'), 'close'],
+  [foaf('topic'), 'close'],
+  [skos('relatedMatch'), 'related'],
+]);
+
+const NEVER_REASONS = new Set([...LABEL_PROPERTIES, owl('sameAs'), rdf('rest'), foaf('knows'), wi('preference')]);
+
+/** Words that end the name of a property which describes, locates, identifies or counts. */
+const DISPLAY_WORDS = [
+  'label|title|description|comment|abstract|summary|note|definition',
+  'image|img|thumbnail|depiction|logo|photo|picture',
+  'url|uri|link|page|homepage|website|see also|same as|defined by|derived from|primary topic of',
+  'id|identifier|isbn\\d*|issn|sku|gtin\\d*|ean|asin|oclc|uuid|slug',
+  'count|views',
+].join('|');
+const DISPLAY_NAME = new RegExp(`(^| )(${DISPLAY_WORDS})$|^name$|^wiki page `);
+
+const EMPTY_CLASSES = new Set([
+  owl('Thing'),
+  owl('NamedIndividual'),
+  rdfs('Resource'),
+  semrec('Item'),
+  semrec('Removed'),
+]);
+const MAX_FEATURE_TEXT = 100;
+
+/** Equal prices, dates, flags, blurbs or pictures are coincidences, not reasons. */
+function isTelling(value: Term): boolean {
+  if (!isLiteral(value)) return !EMPTY_CLASSES.has(value) && !/\.(jpe?g|png|gif|svg|webp|avif)(\?|$)/i.test(value);
+  if (isNumeric(value) || /#(boolean|date|dateTime|time|anyURI)$/.test(datatypeOf(value))) return false;
+  const text = textOf(value);
+  return text.trim() !== '' && text.length <= MAX_FEATURE_TEXT && !/^https?:\/\//i.test(text);
+}
+
+interface Property {
+  readonly role: PropertyRole;
+  readonly isChosen: boolean;
+  readonly relation?: Relation;
+  readonly usual: Node;
+  readonly words: string;
+}
+
+/** What each property is good for: by the admin's choice, or else by its name and its values. */
+export class Roles {
+  readonly #properties = new Map<Node, Property>();
+
+  constructor(private readonly tables: Tables) {}
+
+  #of(predicate: Node): Property {
+    return memo(this.#properties, predicate, () => {
+      const { terms, settings } = this.tables;
+      const iri = usualSpelling(terms.term(predicate));
+      const words = wordsOf(localName(iri));
+      const chosen = settings.section('role').get(iri) as PropertyRole | undefined;
+      const role = chosen ?? (NEVER_REASONS.has(iri) || DISPLAY_NAME.test(words) ? 'DISPLAY' : 'FEATURE');
+      const relation = { BROADER: 'broader', NARROWER: 'narrower', FEATURE: RELATIONS.get(iri) } as const;
+      return {
+        role,
+        isChosen: chosen !== undefined,
+        relation: chosen
+          ? chosen in relation
+            ? relation[chosen as keyof typeof relation]
+            : undefined
+          : RELATIONS.get(iri),
+        usual: terms.intern(iri),
+        words,
+      };
+    });
+  }
+
+  /** The node under which both spellings of a predicate are compared. */
+  usual(predicate: Node): Node {
+    return this.#of(predicate).usual;
+  }
+
+  words(predicate: Node): string {
+    return this.#of(predicate).words;
+  }
+
+  relation(predicate: Node): Relation | undefined {
+    return this.#of(predicate).relation;
+  }
+
+  givesReasons(predicate: Node): boolean {
+    const { role } = this.#of(predicate);
+    return role !== 'DISPLAY' && role !== 'FILTER';
+  }
+
+  isFeature(predicate: Node, value: Node): boolean {
+    return this.givesReasons(predicate) && (this.#of(predicate).isChosen || isTelling(this.tables.terms.term(value)));
+  }
+}

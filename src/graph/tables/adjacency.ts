@@ -1,0 +1,82 @@
+import { IntColumn, withRoomFor } from './column.js';
+
+/**
+ * Weighted neighbours for each key, side by side in two shared arrays, which hot loops read from `start` to `end`.
+ * A list that outgrows its place moves to one twice as large, so that at most half of the space is abandoned.
+ */
+export class Adjacency {
+  targets = new Int32Array(0);
+  weights = new Float64Array(0);
+  readonly #start = new IntColumn();
+  readonly #length = new IntColumn();
+  readonly #capacity = new IntColumn();
+  #used = 0;
+
+  start(key: number): number {
+    return this.#start.get(key);
+  }
+
+  end(key: number): number {
+    return this.#start.get(key) + this.#length.get(key);
+  }
+
+  count(key: number): number {
+    return this.#length.get(key);
+  }
+
+  toMap(key: number): Map<number, number> {
+    const neighbours = new Map<number, number>();
+    for (let n = this.start(key), end = this.end(key); n < end; n++) neighbours.set(this.targets[n], this.weights[n]);
+    return neighbours;
+  }
+
+  add(key: number, target: number, weight: number): void {
+    const length = this.#length.get(key);
+    if (length === this.#capacity.get(key)) this.#move(key, Math.max(2, 2 * length));
+    const place = this.end(key);
+    this.targets[place] = target;
+    this.weights[place] = weight;
+    this.#length.set(key, length + 1);
+  }
+
+  remove(key: number, target: number): void {
+    const [place, last] = [this.targets.indexOf(target, this.start(key)), this.end(key) - 1];
+    this.targets[place] = this.targets[last];
+    this.weights[place] = this.weights[last];
+    this.#length.set(key, this.#length.get(key) - 1);
+  }
+
+  #move(key: number, capacity: number): void {
+    const [start, end, place] = [this.start(key), this.end(key), this.#used];
+    this.#used += capacity;
+    this.targets = withRoomFor(this.targets, this.#used).copyWithin(place, start, end);
+    this.weights = withRoomFor(this.weights, this.#used).copyWithin(place, start, end);
+    this.#start.set(key, place);
+    this.#capacity.set(key, capacity);
+  }
+}
+
+/** Weighted links between two kinds of thing, readable from either side. */
+export class Links {
+  readonly forward = new Adjacency();
+  readonly backward = new Adjacency();
+
+  /** Makes these the only links from `key`, and tells whether that changed anything. */
+  set(key: number, wanted: ReadonlyMap<number, number>): boolean {
+    const present = this.forward.toMap(key);
+    let changed = false;
+    for (const [target, weight] of present) {
+      if (wanted.get(target) === weight) continue;
+      this.forward.remove(key, target);
+      this.backward.remove(target, key);
+      changed = true;
+    }
+    for (const [target, weight] of wanted) {
+      if (present.get(target) === weight) continue;
+      this.forward.add(key, target, weight);
+      this.backward.add(target, key, weight);
+      changed = true;
+    }
+    return changed;
+  }
+}

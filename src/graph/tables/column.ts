@@ -1,0 +1,42 @@
+type Storage = Int32Array | Float64Array;
+
+/** A copy with room for `index`, or the array itself where it has that room. */
+export function withRoomFor<T extends Storage>(array: T, index: number): T {
+  if (index < array.length) return array;
+  const larger = new (array.constructor as new (length: number) => T)(Math.max(16, Math.ceil(index * 1.5) + 1));
+  larger.set(array);
+  return larger;
+}
+
+// Two classes rather than one generic one, so that V8 sees a single array type in each method.
+
+/** Integers by index, zero wherever none was set. */
+export class IntColumn {
+  #values = new Int32Array(0);
+
+  get(index: number): number {
+    return index < this.#values.length ? this.#values[index] : 0;
+  }
+
+  set(index: number, value: number): void {
+    if (index >= this.#values.length) {
+      if (value === 0) return;
+      this.#values = withRoomFor(this.#values, index);
+    }
+    this.#values[index] = value;
+  }
+}
+
+/** Real numbers by index, zero wherever none was set. */
+export class FloatColumn {
+  #values = new Float64Array(0);
+
+  get(index: number): number {
+    return index < this.#values.length ? this.#values[index] : 0;
+  }
+
+  set(index: number, value: number): void {
+    if (index >= this.#values.length) this.#values = withRoomFor(this.#values, index);
+    this.#values[index] = value;
+  }
+}

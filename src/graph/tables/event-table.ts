@@ -1,0 +1,157 @@
+import type { StoredQuad } from '../../model/change.js';
+import {
+  FEEDBACK_KINDS,
+  feedbackTriple,
+  isOpinion,
+  type FeedbackEvent,
+  type FeedbackKind,
+} from '../../model/feedback.js';
+import type { RatingScale } from '../../model/settings.js';
+import type { Term } from '../../rdf/term.js';
+import { FloatColumn, IntColumn } from './column.js';
+import type { Node } from './dictionary.js';
+import { hashOf, QuadTable } from './quad-table.js';
+import type { Row } from './row-index.js';
+
+const orUndefined = (number: number) => (Number.isNaN(number) ? undefined : number);
+
+/** Likes, dislikes and ratings share a slot: one replaces another that has the same time. */
+const slotOf = (kind: FeedbackKind) => (isOpinion(kind) ? -1 : FEEDBACK_KINDS.indexOf(kind));
+
+function identityHash(id: Node, user: Node, item: Node, kind: FeedbackKind, at: number): number {
+  return id ? hashOf(id, 0, 0, 0) : hashOf(user, item, slotOf(kind), at | 0);
+}
+
+/** Feedback, with users as subjects and items as objects. An event has one row for each source that holds it. */
+export class EventTable extends QuadTable {
+  /** NaN where the event has none, as for `at`. */
+  readonly value = new FloatColumn();
+  readonly at = new FloatColumn();
+  readonly context = new IntColumn();
+  readonly id = new IntColumn();
+  readonly #ratings = new Map<number, number>();
+  #ratingRange?: RatingScale;
+
+  add(event: FeedbackEvent, graph: Term, generation: number): Row {
+    const { terms, nextRow: row } = this;
+    this.value.set(row, event.value ?? NaN);
+    this.at.set(row, event.at ?? NaN);
+    this.context.set(row, event.context ? terms.intern(`"${event.context}"`) : 0);
+    this.id.set(row, event.id ? terms.intern(`"${event.id}"`) : 0);
+    const kind = FEEDBACK_KINDS.indexOf(event.kind);
+    this.insert(terms.intern(event.user), kind, terms.intern(event.item), terms.intern(graph), generation);
+    this.#countRating(row, 1);
+    return row;
+  }
+
+  override remove(row: Row): void {
+    this.#countRating(row, -1);
+    super.remove(row);
+  }
+
+  kind(row: Row): FeedbackKind {
+    return FEEDBACK_KINDS[this.predicate.get(row)];
+  }
+
+  /** The rows, in any source, that this event would replace. */
+  versionsOf(event: FeedbackEvent): Row[] {
+    const { terms } = this;
+    const id = event.id ? terms.find(`"${event.id}"`) : 0;
+    if (event.id && !id) return [];
+    return this.#versions(id, terms.find(event.user), terms.find(event.item), event.kind, event.at ?? NaN);
+  }
+
+  /** Where several sources hold an event, only one of their rows counts. */
+  counts(row: Row): boolean {
+    return this.versionsOfRow(this, row).every(
+      (copy) => this.terms.compare(this.graph.get(row), this.graph.get(copy)) <= 0,
+    );
+  }
+
+  /** As `versionsOf`, for a row of any table over the same dictionary. */
+  versionsOfRow(table: EventTable, row: Row): Row[] {
+    return this.#versions(
+      table.id.get(row),
+      table.subject.get(row),
+      table.object.get(row),
+      table.kind(row),
+      table.at.get(row),
+    );
+  }
+
+  findRowOf(table: EventTable, row: Row): Row | undefined {
+    return this.versionsOfRow(table, row).find(
+      (own) => this.graph.get(own) === table.graph.get(row) && this.holds(own, table.eventAt(row)),
+    );
+  }
+
+  #versions(id: Node, user: Node, item: Node, kind: FeedbackKind, at: number): Row[] {
+    return this.near(identityHash(id, user, item, kind, at)).filter(
+      (row) =>
+        this.id.get(row) === id &&
+        (id !== 0 ||
+          (this.subject.get(row) === user &&
+            this.object.get(row) === item &&
+            slotOf(this.kind(row)) === slotOf(kind) &&
+            Object.is(this.at.get(row), at))),
+    );
+  }
+
+  /** Whether the row holds this very event, down to its details. */
+  holds(row: Row, event: FeedbackEvent): boolean {
+    const { user, item, kind, value, at, context } = this.eventAt(row);
+    const same = user === event.user && item === event.item && kind === event.kind;
+    return same && value === event.value && at === event.at && context === (event.context || undefined);
+  }
+
+  eventAt(row: Row): FeedbackEvent {
+    const text = (node: Node) => (node ? this.terms.term(node).slice(1, -1) : undefined);
+    return {
+      user: this.terms.term(this.subject.get(row)),
+      item: this.terms.term(this.object.get(row)),
+      kind: this.kind(row),
+      value: orUndefined(this.value.get(row)),
+      at: orUndefined(this.at.get(row)),
+      context: text(this.context.get(row)),
+      id: text(this.id.get(row)),
+    };
+  }
+
+  quadAt(row: Row): StoredQuad {
+    const { subject, predicate, object } = feedbackTriple(this.eventAt(row));
+    return {
+      subject,
+      predicate,
+      object,
+      graph: this.terms.term(this.graph.get(row)),
+      generation: this.generation.get(row),
+    };
+  }
+
+  /** From the lowest stored rating to the highest; inverted where there is none. */
+  get ratingRange(): RatingScale {
+    return (this.#ratingRange ??= [...this.#ratings.keys()].reduce(
+      ({ min, max }, rating) => ({ min: Math.min(min, rating), max: Math.max(max, rating) }),
+      { min: Infinity, max: -Infinity },
+    ));
+  }
+
+  #countRating(row: Row, change: 1 | -1): void {
+    if (this.kind(row) !== 'RATING') return;
+    const rating = this.value.get(row);
+    const count = (this.#ratings.get(rating) ?? 0) + change;
+    if (count > 0) this.#ratings.set(rating, count);
+    else this.#ratings.delete(rating);
+    if (count <= 1) this.#ratingRange = undefined;
+  }
+
+  protected hashAt(row: Row): number {
+    return identityHash(
+      this.id.get(row),
+      this.subject.get(row),
+      this.object.get(row),
+      this.kind(row),
+      this.at.get(row),
+    );
+  }
+}

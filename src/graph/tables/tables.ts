@@ -1,0 +1,68 @@
+import type { StoredQuad } from '../../model/change.js';
+import { feedbackOf, isFeedback } from '../../model/feedback.js';
+import { settingOf, settingQuad, Settings, SETTINGS_GRAPH } from '../../model/settings.js';
+import { readSourceGraph } from '../../model/source.js';
+import type { Term } from '../../rdf/term.js';
+import { spellingsOf } from '../../rdf/vocabulary.js';
+import { Dictionary, type Node } from './dictionary.js';
+import { EventTable } from './event-table.js';
+import { FactTable } from './fact-table.js';
+
+/** The record's quads in memory, with no reading put on them. */
+export class Tables {
+  readonly facts: FactTable;
+  readonly events: EventTable;
+  readonly settings = new Settings();
+
+  constructor(readonly terms = new Dictionary()) {
+    this.facts = new FactTable(terms);
+    this.events = new EventTable(terms);
+  }
+
+  add(quad: StoredQuad): void {
+    if (quad.graph === SETTINGS_GRAPH) this.settings.set(settingOf(quad));
+    else if (isFeedback(quad)) this.events.add(feedbackOf(quad), quad.graph, quad.generation);
+    else this.facts.add(quad);
+  }
+
+  remove(quad: StoredQuad): void {
+    if (quad.graph === SETTINGS_GRAPH) return this.settings.unset(settingOf(quad));
+    const { facts, events } = this;
+    const graph = this.terms.find(quad.graph);
+    const [table, row] = isFeedback(quad)
+      ? [events, events.versionsOf(feedbackOf(quad)).find((version) => events.graph.get(version) === graph)]
+      : [facts, facts.find(quad)];
+    if (row) table.remove(row);
+  }
+
+  *quads(): Generator<StoredQuad> {
+    for (const setting of this.settings.all()) yield settingQuad(setting);
+    for (const table of [this.facts, this.events]) for (const row of table.rows()) yield table.quadAt(row);
+  }
+
+  /** Whether any fact or event has this node as its subject or object. */
+  mentions(node: Node): boolean {
+    const { facts, events } = this;
+    return (
+      facts.bySubject.count(node) +
+        facts.byObject.count(node) +
+        events.bySubject.count(node) +
+        events.byObject.count(node) >
+      0
+    );
+  }
+
+  /** The dictionary never forgets a term, so being in it proves nothing. */
+  knows(node: Node): boolean {
+    return this.mentions(node) || this.facts.uses.get(node) > 0;
+  }
+
+  /** The nodes of these classes or properties, in each of their published spellings. */
+  vocabulary(...iris: Term[]): Node[] {
+    return iris.flatMap(spellingsOf).map((iri) => this.terms.intern(iri));
+  }
+
+  sourceOf(graph: Node): string {
+    return readSourceGraph(this.terms.term(graph)).source;
+  }
+}

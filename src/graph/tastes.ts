@@ -1,0 +1,75 @@
+import { addTo } from '../collections.js';
+import type { RatingScale } from '../model/settings.js';
+import type { Aliases } from './aliases.js';
+import type { Membership } from './membership.js';
+import { stanceOf, type Stance } from './stance.js';
+import { Links } from './tables/adjacency.js';
+import { IntColumn } from './tables/column.js';
+import type { Node } from './tables/dictionary.js';
+import { NodeSet } from './tables/node-set.js';
+import type { Row } from './tables/row-index.js';
+import type { Tables } from './tables/tables.js';
+import type { Things } from './things.js';
+
+export const ratingScaleOf = ({ settings, events }: Tables): RatingScale => settings.ratingScale ?? events.ratingRange;
+
+/** Who likes what, kept ready for ranking. */
+export class Tastes {
+  readonly #scale: RatingScale;
+  /** From each user to everything they have seen, with their stance's weight. */
+  readonly #links = new Links();
+  readonly #fans = new IntColumn();
+  readonly #byPopularity: NodeSet;
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly aliases: Aliases,
+    private readonly things: Things,
+    private readonly membership: Membership,
+  ) {
+    this.#scale = ratingScaleOf(tables);
+    this.#byPopularity = new NodeSet((a, b) => this.fans(b) - this.fans(a) || tables.terms.compare(a, b));
+    for (const user of membership.users) this.refreshUser(user);
+    for (const item of membership.items) this.refreshItem(item);
+  }
+
+  /** How many people have a positive stance. */
+  fans(item: Node): number {
+    return this.#fans.get(item);
+  }
+
+  get mostPopularFirst(): readonly Node[] {
+    return this.#byPopularity.sorted;
+  }
+
+  stancesOf(user: Node): Map<Node, Stance> {
+    const { events } = this.tables;
+    const byItem = new Map<Node, Row[]>();
+    for (const row of this.things.eventsBy(user)) {
+      for (const item of this.aliases.faces(events.object.get(row))) addTo(byItem, item, row);
+    }
+    const stances = new Map<Node, Stance>();
+    for (const [item, rows] of byItem) stances.set(item, stanceOf(events, rows, this.#scale));
+    return stances;
+  }
+
+  refreshUser(user: Node): void {
+    const before = this.#links.forward.toMap(user);
+    const now = new Map<Node, number>();
+    if (this.membership.users.has(user)) for (const [item, { weight }] of this.stancesOf(user)) now.set(item, weight);
+    this.#links.set(user, now);
+    for (const [item, weight] of before) if (weight > 0 && !((now.get(item) ?? 0) > 0)) this.#addFans(item, -1);
+    for (const [item, weight] of now) if (weight > 0 && !((before.get(item) ?? 0) > 0)) this.#addFans(item, 1);
+  }
+
+  refreshItem(node: Node): void {
+    this.#byPopularity.set(node, this.membership.items.has(node));
+  }
+
+  #addFans(item: Node, change: number): void {
+    const isListed = this.#byPopularity.has(item);
+    this.#byPopularity.set(item, false);
+    this.#fans.set(item, this.fans(item) + change);
+    this.#byPopularity.set(item, isListed);
+  }
+}
