@@ -1,0 +1,33 @@
+import { memo } from '../collections.js';
+import { quoted, SemrecError } from '../errors.js';
+import type { Settings } from '../model/settings.js';
+import { MUTATIONS, readSourceGraph, UPSERTS } from '../model/source.js';
+import { toNQuads, withBlankNodes } from '../rdf/n-quads.js';
+import type { Quad, Term } from '../rdf/term.js';
+import type { Writer } from '../writing/writer.js';
+
+export const sourceNames = (settings: Settings): string[] =>
+  [...new Set([...settings.section('source').keys(), MUTATIONS, UPSERTS])].sort();
+
+/** The whole record as N-Quads, which an import restores; or one source's statements as they came. */
+export async function* exportRecord({ record, index, turns }: Writer, source?: string): AsyncGenerator<string> {
+  const names = sourceNames(index.tables.settings);
+  if (source !== undefined && !names.includes(source)) {
+    throw new SemrecError('NOT_FOUND', `There is no source ${quoted(source)}. The sources are: ${names.join(', ')}.`);
+  }
+  const origins = new Map<Term, ReturnType<typeof readSourceGraph>>();
+  const asItCame = (quad: Quad): Quad[] => {
+    const origin = memo(origins, quad.graph, () => readSourceGraph(quad.graph));
+    return origin.source === source ? [withBlankNodes({ ...quad, graph: origin.originalGraph })] : [];
+  };
+
+  const scan = record.scan();
+  try {
+    // The scan takes its snapshot between two writes, so that it never sees half of a publication.
+    for (let batch = await turns.take(() => scan.next()); !batch.done; batch = await scan.next()) {
+      yield toNQuads(source === undefined ? batch.value : batch.value.flatMap(asItCame));
+    }
+  } finally {
+    await scan.return(undefined);
+  }
+}

@@ -1,0 +1,91 @@
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { badInput, codeOf, messageOf, SemrecError } from '../errors.js';
+import type { ImportPart } from '../model/import.js';
+import { isAbsoluteIri } from '../rdf/ids.js';
+import { ParseError } from '../rdf/parsing/document.js';
+import { formatOf, type Extension, type Format } from './formats.js';
+import { readRdf } from './rdf-file.js';
+import { readFeedbackTable, type TableOptions } from './tables/feedback-table.js';
+import { blankScopeOf, textOfFile } from './text-file.js';
+
+export interface FileOptions extends TableOptions {
+  /** By default, each file is a source under its own name. */
+  readonly source?: string;
+  readonly format?: Extension;
+  readonly base?: string;
+  readonly skipInvalid?: boolean;
+  readonly onProgress?: (bytesRead: number, bytesInAll: number) => void;
+}
+
+interface InputFile {
+  readonly path: string;
+  readonly format: Format;
+  readonly size: number;
+}
+
+async function inspect(path: string, format?: Extension): Promise<InputFile> {
+  const stats = await stat(path).catch((error: unknown) => {
+    throw fileError(path, error);
+  });
+  if (!stats.isFile()) throw new SemrecError('INVALID_FILE', `${path}: this is not a file`);
+  return { path, format: formatOf(path, format), size: stats.size };
+}
+
+const placeOf = (path: string, { line, message }: ParseError) => `${path}${line ? `:${line}` : ''}: ${message}`;
+
+function fileError(path: string, cause: unknown): unknown {
+  const code = codeOf(cause);
+  const invalid = (message: string) => new SemrecError('INVALID_FILE', message, { cause });
+  if (cause instanceof ParseError) return invalid(placeOf(path, cause));
+  if (code === 'ENOENT') return invalid(`${path}: there is no such file`);
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return invalid(`${path}: this is not UTF-8 text; save it as UTF-8`);
+  return typeof code === 'string' ? invalid(`${path}: it cannot be read: ${messageOf(cause)}`) : cause;
+}
+
+async function* contentsOf(
+  { path, format }: InputFile,
+  source: string,
+  options: FileOptions,
+  onBytes: (count: number) => void,
+) {
+  const text = textOfFile(path, onBytes);
+  if (format === 'table') return yield* readFeedbackTable(text, options);
+  // The default base leaves out the folder, so that a file means the same wherever it lies.
+  const base = options.base ?? `file:///${encodeURIComponent(basename(path))}`;
+  const document = { base, blankScope: await blankScopeOf(path, source) };
+  for await (const parsed of readRdf(format, text, document, options.skipInvalid ?? false)) {
+    yield parsed instanceof ParseError ? parsed : ({ type: 'rdf', ...parsed } satisfies ImportPart);
+  }
+}
+
+/** Checks that the files are there, and gives a stream of what they hold. */
+export async function readFiles(
+  paths: readonly string[],
+  options: FileOptions = {},
+): Promise<AsyncGenerator<ImportPart>> {
+  if (options.base !== undefined && !isAbsoluteIri(options.base)) throw badInput('the base must be an absolute IRI');
+  const files = await Promise.all(paths.map((path) => inspect(path, options.format)));
+  // Tables come last, since their ids may use prefixes that the other files declare.
+  files.sort((a, b) => Number(a.format === 'table') - Number(b.format === 'table'));
+  return partsOf(files, options);
+}
+
+async function* partsOf(files: readonly InputFile[], options: FileOptions): AsyncGenerator<ImportPart> {
+  const bytesInAll = files.reduce((total, { size }) => total + size, 0);
+  let bytesRead = 0;
+  const onBytes = (count: number) => options.onProgress?.((bytesRead += count), bytesInAll);
+  for (const file of files) {
+    const source = options.source ?? basename(file.path);
+    yield { type: 'file', name: file.path, source };
+    try {
+      for await (const part of contentsOf(file, source, options, onBytes)) {
+        if (!(part instanceof ParseError)) yield part;
+        else if (options.skipInvalid) yield { type: 'skipped', reason: placeOf(file.path, part) };
+        else throw part;
+      }
+    } catch (error) {
+      throw fileError(file.path, error);
+    }
+  }
+}

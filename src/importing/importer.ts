@@ -1,0 +1,77 @@
+import { at } from '../errors.js';
+import type { Graph } from '../graph/graph.js';
+import { classAndSubclasses } from '../graph/item-classes.js';
+import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
+import { rdf } from '../rdf/vocabulary.js';
+import type { Writer } from '../writing/writer.js';
+import { commonestClasses, feedbackOutsideCatalogue, totalsOf } from './census.js';
+import { publish } from './publication.js';
+import { Stage } from './stage.js';
+
+const LISTED_REASONS = 20;
+
+interface Remarks {
+  skipped: number;
+  readonly skipReasons: string[];
+  readonly notes: string[];
+}
+
+async function fill(stage: Stage, parts: AsyncIterable<ImportPart>): Promise<Remarks> {
+  const remarks: Remarks = { skipped: 0, skipReasons: [], notes: [] };
+  let file = '';
+  const take = (part: ImportPart) => {
+    switch (part.type) {
+      case 'file':
+        file = part.name;
+        return stage.beginFile(part.source);
+      case 'rdf':
+        for (const [name, namespace] of part.prefixes) stage.prefixes.offer(name, namespace);
+        return part.quads.forEach((quad) => stage.addQuad(quad));
+      case 'feedback':
+        return part.events.forEach((event) => stage.addRow(event));
+      case 'note':
+        return void remarks.notes.push(`${file}: ${part.note}.`);
+      case 'skipped':
+        if (++remarks.skipped <= LISTED_REASONS) remarks.skipReasons.push(part.reason);
+    }
+  };
+  for await (const part of parts) {
+    at(file, () => take(part));
+    await stage.keepUp();
+  }
+  await stage.finish();
+  return remarks;
+}
+
+function emptyClasses({ tables, ids }: Graph, classes: readonly string[]): string[] {
+  const type = tables.vocabulary(rdf('type'));
+  const isEmpty = (id: string) =>
+    ![...classAndSubclasses(tables, ids.term(id, 'resource'))].some((node) => tables.facts.to(node, type).length > 0);
+  return classes.filter(isEmpty).map((id) => `The item class ${id} has no instances.`);
+}
+
+/** All of it or nothing. Other writes go on until the moment of publishing; other imports must wait. */
+export async function runImport(
+  writer: Writer,
+  parts: AsyncIterable<ImportPart>,
+  options: ImportOptions,
+): Promise<ImportSummary> {
+  const stage = new Stage(writer.record, writer.index.tables, options.replace ?? false);
+  try {
+    const { skipped, skipReasons, notes } = await fill(stage, parts);
+    const { erased, retired, ...counts } = await writer.turns.take(() => publish(writer, stage, options));
+    await writer.record.sweep(retired);
+    const { graph } = writer.index;
+    return {
+      ...counts,
+      skipped: skipped + erased,
+      skipReasons: erased > 0 ? [...skipReasons, `${erased} statements are of users who were deleted`] : skipReasons,
+      notes: [...notes, ...stage.prefixes.refusals.values(), ...emptyClasses(graph, options.itemClasses ?? [])],
+      totals: totalsOf(graph),
+      feedbackOutsideCatalogue: feedbackOutsideCatalogue(graph),
+      commonestClasses: graph.items.size === 0 ? commonestClasses(graph) : [],
+    };
+  } finally {
+    await stage.discard();
+  }
+}

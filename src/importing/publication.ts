@@ -1,0 +1,96 @@
+import type { QuadTable } from '../graph/tables/quad-table.js';
+import type { Row } from '../graph/tables/row-index.js';
+import { DIRECT, type StoredQuad } from '../model/change.js';
+import type { ImportOptions, ImportSummary } from '../model/import.js';
+import { usualSpelling } from '../rdf/vocabulary.js';
+import { Draft } from '../writing/draft.js';
+import type { Writer } from '../writing/writer.js';
+import { Reconciliation, type Outcome } from './reconciliation.js';
+import type { Stage } from './stage.js';
+
+export interface Published extends Pick<ImportSummary, 'addedFacts' | 'addedFeedback' | 'removed'> {
+  readonly erased: number;
+  /** Generations whose space can now be freed. */
+  readonly retired: readonly number[];
+}
+
+function* quadsAt(table: QuadTable, rows: Iterable<Row>): Generator<StoredQuad> {
+  for (const row of rows) yield table.quadAt(row);
+}
+
+function* accepted({ staged, rejected }: Outcome): Generator<Row> {
+  for (const row of staged.rows()) if (!rejected.has(row)) yield row;
+}
+
+function* inTurn<T>(...lists: Iterable<T>[]): Generator<T> {
+  for (const list of lists) yield* list;
+}
+
+function countNew(outcome: Outcome): number {
+  let count = 0;
+  for (const row of accepted(outcome))
+    if (outcome.replaced.length === 0 || !outcome.present.findRowOf(outcome.staged, row)) count++;
+  return count;
+}
+
+const countGone = ({ present, staged, replaced, superseded }: Outcome): number =>
+  superseded.size + replaced.filter((row) => !staged.findRowOf(present, row)).length;
+
+function settingsOf({ index }: Writer, stage: Stage, { itemClasses = [] }: ImportOptions): Draft {
+  const draft = new Draft(index);
+  for (const { section, key, value } of stage.tables.settings.all()) {
+    const isOutdated = section === 'erased' && Number(index.tables.settings.section(section).get(key)) > Number(value);
+    if (!isOutdated) draft.set(section, key, value);
+  }
+  for (const id of itemClasses) draft.set('itemClass', usualSpelling(stage.prefixes.ids.term(id, 'resource')), '');
+  for (const source of stage.generations.keys()) draft.set('source', source, '');
+  stage.prefixes.writeTo(draft);
+  return draft;
+}
+
+/** Makes a finished stage part of the record by one atomic write, and then of the index. Needs the writer's turn. */
+export async function publish(writer: Writer, stage: Stage, options: ImportOptions): Promise<Published> {
+  const reconciliation = new Reconciliation(writer.index.tables, stage);
+  if (stage.replaces && !options.force) reconciliation.checkLosses();
+  const { facts, events, erased } = reconciliation;
+  const both = (quads: (outcome: Outcome) => Iterable<StoredQuad>) => inTurn(quads(facts), quads(events));
+  const settings = settingsOf(writer, stage, options).finish().change;
+
+  const retired = new Set<number>();
+  for (const { present, replaced } of [facts, events])
+    for (const row of replaced) retired.add(present.generation.get(row));
+  retired.delete(DIRECT);
+  const used = new Set<number>();
+  for (const outcome of [facts, events])
+    for (const row of accepted(outcome)) used.add(outcome.staged.generation.get(row));
+  const counts = {
+    addedFacts: countNew(facts),
+    addedFeedback: countNew(events),
+    removed: countGone(facts) + countGone(events),
+  };
+
+  const superseded = [...both(({ present, superseded: rows }) => quadsAt(present, rows))];
+  const unstaged = both(({ present, replaced }) =>
+    quadsAt(
+      present,
+      replaced.filter((row) => present.generation.get(row) === DIRECT),
+    ),
+  );
+  const rejected = both(({ staged, rejected: rows }) => quadsAt(staged, rows));
+  await writer.record.commit(
+    { remove: inTurn(settings.remove, superseded, unstaged, rejected), add: settings.add },
+    { publish: [...used], retire: [...retired] },
+  );
+  writer.index.apply({
+    remove: inTurn(
+      settings.remove,
+      superseded,
+      both(({ present, replaced }) => quadsAt(present, replaced)),
+    ),
+    add: inTurn(
+      settings.add,
+      both((outcome) => quadsAt(outcome.staged, accepted(outcome))),
+    ),
+  });
+  return { ...counts, erased, retired: [...retired] };
+}

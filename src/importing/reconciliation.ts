@@ -1,0 +1,144 @@
+import { memo } from '../collections.js';
+import { SemrecError } from '../errors.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import type { QuadTable } from '../graph/tables/quad-table.js';
+import type { Row } from '../graph/tables/row-index.js';
+import type { Tables } from '../graph/tables/tables.js';
+import { erasureMarker } from '../model/settings.js';
+import { sourceGraph, UPSERTS } from '../model/source.js';
+import { isBlank, isLiteral } from '../rdf/term.js';
+import { rdf } from '../rdf/vocabulary.js';
+import { ownedFacts } from '../writing/erasure.js';
+import type { Stage } from './stage.js';
+
+/** What publishing does to one table. */
+export interface Outcome {
+  readonly present: QuadTable;
+  readonly staged: QuadTable;
+  /** Present rows of the sources that are replaced. */
+  readonly replaced: Row[];
+  /** Other present rows, which newer values take the place of. */
+  readonly superseded: Set<Row>;
+  /** Staged rows that are not to be published. */
+  readonly rejected: Set<Row>;
+}
+
+/** Compares a finished stage with the present state, which other writes may have changed meanwhile. */
+export class Reconciliation {
+  readonly facts: Outcome;
+  readonly events: Outcome;
+  /** How many staged rows were of deleted users. */
+  readonly erased: number;
+  readonly #sources = new Map<Node, string>();
+
+  constructor(
+    private readonly present: Tables,
+    private readonly stage: Stage,
+  ) {
+    this.facts = this.#outcome(present.facts, stage.tables.facts);
+    this.events = this.#outcome(present.events, stage.tables.events);
+    this.erased = this.#rejectErased();
+    this.#supersedeEvents();
+    this.#supersedeUpserts();
+  }
+
+  /** Refuses a replacement that drops over half of a source: the new file is most likely cut short, or the wrong one. */
+  checkLosses(): void {
+    const sizes = new Map<string, { size: number; lost: number; blanks: number }>();
+    const sizeOf = (table: QuadTable, row: Row) =>
+      memo(sizes, this.#sourceOf(table, row), () => ({ size: 0, lost: 0, blanks: 0 }));
+    const { facts, events } = this.stage.tables;
+    // Blank nodes have new names in a changed file, so only their number can be compared.
+    const hasBlank = (table: QuadTable, row: Row) =>
+      [table.subject, table.object].some((column) => isBlank(this.present.terms.term(column.get(row))));
+
+    for (const row of this.facts.replaced) {
+      const source = sizeOf(this.present.facts, row);
+      source.size++;
+      if (hasBlank(this.present.facts, row)) source.blanks++;
+      else if (!facts.findRowOf(this.present.facts, row)) source.lost++;
+    }
+    for (const row of facts.rows()) if (hasBlank(facts, row)) sizeOf(facts, row).blanks--;
+    for (const row of this.events.replaced) {
+      const source = sizeOf(this.present.events, row);
+      source.size++;
+      if (events.versionsOfRow(this.present.events, row).length === 0) source.lost++;
+    }
+    for (const [source, { size, lost, blanks }] of sizes) {
+      const dropped = lost + Math.max(0, blanks);
+      if (dropped <= size / 2) continue;
+      throw new SemrecError(
+        'REPLACE_REFUSED',
+        `This would drop ${dropped} of the ${size} statements of "${source}". Add --force if that is meant.`,
+      );
+    }
+  }
+
+  #sourceOf(table: QuadTable, row: Row): string {
+    const graph = table.graph.get(row);
+    return memo(this.#sources, graph, () => this.present.sourceOf(graph));
+  }
+
+  #isReplaced(table: QuadTable, row: Row): boolean {
+    return this.stage.replaces && this.stage.generations.has(this.#sourceOf(table, row));
+  }
+
+  #outcome(present: QuadTable, staged: QuadTable): Outcome {
+    const outcome: Outcome = { present, staged, replaced: [], superseded: new Set(), rejected: new Set() };
+    if (this.stage.replaces) {
+      for (const row of present.rows()) if (this.#isReplaced(present, row)) outcome.replaced.push(row);
+    } else {
+      for (const row of staged.rows()) if (present.findRowOf(staged, row)) outcome.rejected.add(row);
+    }
+    return outcome;
+  }
+
+  #rejectErased(): number {
+    const { tables } = this.stage;
+    const { facts, events, terms } = tables;
+    const markers = this.present.settings.section('erased');
+    const before = this.facts.rejected.size + this.events.rejected.size;
+    for (let node = 1; node < terms.size && markers.size > 0; node++) {
+      const time =
+        tables.mentions(node) && !isLiteral(terms.term(node))
+          ? markers.get(erasureMarker(terms.term(node)))
+          : undefined;
+      if (time === undefined) continue;
+      const isNew = (table: QuadTable, present: QuadTable) => (row: Row) => !present.findRowOf(table, row);
+      const around = (table: QuadTable) => [...table.bySubject.rows(node), ...table.byObject.rows(node)];
+      for (const row of ownedFacts(tables, around(facts).filter(isNew(facts, this.present.facts))))
+        this.facts.rejected.add(row);
+      for (const row of around(events).filter(isNew(events, this.present.events))) {
+        if (!(events.at.get(row) > Number(time))) this.events.rejected.add(row);
+      }
+    }
+    return this.facts.rejected.size + this.events.rejected.size - before;
+  }
+
+  #supersedeEvents(): void {
+    const [{ events }, { events: staged }] = [this.present, this.stage.tables];
+    for (const row of staged.rows()) {
+      if (this.events.rejected.has(row)) continue;
+      for (const version of events.versionsOfRow(staged, row)) {
+        if (!this.#isReplaced(events, version) && !events.holds(version, staged.eventAt(row)))
+          this.events.superseded.add(version);
+      }
+    }
+  }
+
+  /** The latest write of a property wins, so that an item never has an upserted price and an imported one. */
+  #supersedeUpserts(): void {
+    const [{ facts, terms }, { facts: staged }] = [this.present, this.stage.tables];
+    const [upserts, type] = [terms.find(sourceGraph(UPSERTS)), terms.find(rdf('type'))];
+    if (!upserts || this.stage.generations.has(UPSERTS)) return;
+    for (const row of facts.rows()) {
+      if (facts.graph.get(row) !== upserts || facts.predicate.get(row) === type) continue;
+      const arriving = staged.from(
+        facts.subject.get(row),
+        this.present.vocabulary(terms.term(facts.predicate.get(row))),
+      );
+      if (arriving.some((fact) => !this.facts.rejected.has(fact) && !facts.findRowOf(staged, fact)))
+        this.facts.superseded.add(row);
+    }
+  }
+}

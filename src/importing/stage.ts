@@ -1,0 +1,133 @@
+import { inBatches, memo } from '../collections.js';
+import { badInput } from '../errors.js';
+import { Tables } from '../graph/tables/tables.js';
+import type { StoredQuad } from '../model/change.js';
+import { feedbackOf, isFeedback, type FeedbackEvent } from '../model/feedback.js';
+import { settingOf, SETTINGS_GRAPH } from '../model/settings.js';
+import { isSourceGraph, readSourceGraph, SETTINGS, sourceGraph } from '../model/source.js';
+import { storable, type Quad, type Term } from '../rdf/term.js';
+import type { RecordStore } from '../store/record.js';
+import { EventBatch, resolveEvent } from '../writing/feedback.js';
+import { NewPrefixes } from '../writing/prefixes.js';
+
+const BATCH_SIZE = 2000;
+
+interface Destination {
+  readonly graph: Term;
+  readonly generation: number;
+}
+
+/** An import under way: on disk under unpublished generations, and in tables of its own that no query reads. */
+export class Stage {
+  readonly tables: Tables;
+  readonly prefixes: NewPrefixes;
+  /** By source. */
+  readonly generations = new Map<string, number>();
+
+  #source = '';
+  #destinations = new Map<Term, Destination>();
+  #fileEvents?: EventBatch;
+  #unwritten: StoredQuad[] = [];
+  #writing = Promise.resolve();
+
+  constructor(
+    private readonly record: RecordStore,
+    private readonly present: Tables,
+    /** A replacement needs its own copy even of what its source already holds. */
+    readonly replaces: boolean,
+  ) {
+    this.tables = new Tables(present.terms);
+    this.prefixes = new NewPrefixes(present);
+  }
+
+  beginFile(source: string): void {
+    this.#endFile();
+    this.#source = source;
+    this.#destinations = new Map();
+  }
+
+  addQuad({ subject, predicate, object, graph: given }: Quad): void {
+    if (given === SETTINGS_GRAPH) return this.#addSetting({ subject, predicate, object, graph: given });
+    const { graph, generation } = this.#destination(given);
+    const quad = { subject, predicate, object, graph, generation };
+    this.prefixes.offerSchemeOf(subject);
+    this.prefixes.offerSchemeOf(object);
+    if (isFeedback(quad)) return this.#addEvent(feedbackOf(quad), quad);
+    if (this.tables.facts.find(quad) || (!this.replaces && this.present.facts.find(quad))) return;
+    this.tables.facts.add(quad);
+    this.#unwritten.push(quad);
+  }
+
+  addRow(event: FeedbackEvent): void {
+    this.#fileEvents ??= new EventBatch(this.present.terms);
+    this.#fileEvents.add(resolveEvent(this.prefixes.ids, event, this.present.settings.ratingScale));
+  }
+
+  /** One batch goes to disk while the next is parsed. */
+  async keepUp(): Promise<void> {
+    if (this.#unwritten.length >= BATCH_SIZE) await this.#write();
+  }
+
+  /** Events wait until now, because a later row may replace an earlier one or add to it. */
+  async finish(): Promise<void> {
+    this.#endFile();
+    const { events } = this.tables;
+    for (const rows of inBatches(events.rows(), BATCH_SIZE)) {
+      for (const row of rows) {
+        if (!this.replaces && this.present.events.findRowOf(events, row)) events.remove(row);
+        else this.#unwritten.push(events.quadAt(row));
+      }
+      await this.keepUp();
+    }
+    await this.#write();
+    await this.#writing;
+  }
+
+  /** Frees whatever was written and has not been published. */
+  async discard(): Promise<void> {
+    await this.#writing.catch(() => undefined);
+    await this.record.sweep([...this.generations.values()]);
+  }
+
+  async #write(): Promise<void> {
+    const add = this.#unwritten;
+    this.#unwritten = [];
+    await this.#writing;
+    this.#writing = this.record.commit({ remove: [], add });
+    // The next `await` of it reports a failure; until then it must not count as unhandled.
+    this.#writing.catch(() => undefined);
+  }
+
+  #endFile(): void {
+    // A file of one's own making, even an empty one, is a source. A full export only restores those that it names.
+    if (this.#source && this.#destinations.size === 0) this.#destination('');
+    for (const event of this.#fileEvents ?? []) this.#addEvent(event, this.#destination(''));
+    this.#fileEvents = undefined;
+  }
+
+  #destination(given: Term): Destination {
+    return memo(this.#destinations, given, () => {
+      const { source, originalGraph } = isSourceGraph(given)
+        ? readSourceGraph(given)
+        : { source: this.#source, originalGraph: given };
+      if (source === SETTINGS || source === '') throw badInput(`a source cannot be named "${source}"`);
+      const generation = memo(this.generations, source, () => this.record.newGeneration());
+      return { graph: storable(sourceGraph(source, originalGraph)), generation };
+    });
+  }
+
+  #addEvent(event: FeedbackEvent, { graph, generation }: Destination): void {
+    const { events, terms } = this.tables;
+    for (const row of events.versionsOf(event)) {
+      if (!events.holds(row, event) || terms.term(events.graph.get(row)) === graph) events.remove(row);
+    }
+    events.add(event, graph, generation);
+  }
+
+  #addSetting(quad: Quad): void {
+    this.#destinations.set(SETTINGS_GRAPH, { graph: SETTINGS_GRAPH, generation: 0 });
+    const setting = settingOf(quad);
+    if (setting.section === 'prefix') this.prefixes.offer(setting.key, setting.value);
+    else this.tables.settings.set(setting);
+  }
+}

@@ -1,0 +1,84 @@
+import { badInput, quoted } from '../../errors.js';
+import { FEEDBACK_KINDS, type FeedbackKind } from '../../model/feedback.js';
+
+export const COLUMN_ROLES = ['user', 'item', 'kind', 'value', 'at', 'context', 'id'] as const;
+export type ColumnRole = (typeof COLUMN_ROLES)[number];
+
+export type ColumnNames = Partial<Record<ColumnRole, string>>;
+
+export interface Columns {
+  readonly positions: Partial<Record<ColumnRole, number>>;
+  /** The kind that the value column's name suggests. */
+  readonly impliedKind?: FeedbackKind;
+  readonly unused: readonly string[];
+}
+
+const RATING = 'rating|stars|score';
+const COUNT = 'quantity|qty|count|plays|playcount';
+
+/** The headers that mean each role where no column has the role's own name. */
+const USUAL_NAMES: Record<ColumnRole, RegExp> = {
+  user: /^(user|customer|visitor|member|client|person|reader)(id)?$/,
+  item: /^((item|product|movie|film|book|article|artist|track|song)(id)?|sku)$/,
+  kind: /^((event|feedback)(type)?|action)$/,
+  value: new RegExp(`^(${RATING}|${COUNT})$`),
+  at: /^(time|timestamp|date|datetime|createdat|orderdate)$/,
+  context: /^context$/,
+  id: /^(event|feedback)id$/,
+};
+
+const KIND_WORDS: Record<FeedbackKind, RegExp> = {
+  VIEW: /^(view|viewed|click|clicked)$/,
+  LIKE: /^(like|liked)$/,
+  DISLIKE: /^(dislike|disliked)$/,
+  CONSUME: /^(consumed?|purchased?|buy|bought|play|played|used?)$/,
+  RATING: /^(rating|rated?)$/,
+};
+
+const squeezed = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+export function readKind(cell: string): FeedbackKind {
+  const kind =
+    FEEDBACK_KINDS.find((known) => known === cell) ??
+    FEEDBACK_KINDS.find((known) => KIND_WORDS[known].test(squeezed(cell)));
+  if (!kind) throw badInput(`${quoted(cell)} is not one of the kinds ${FEEDBACK_KINDS.join(', ')}`);
+  return kind;
+}
+
+function candidates(header: readonly string[], role: ColumnRole, names: ColumnNames): number[] {
+  const taken = COLUMN_ROLES.filter((other) => other !== role)
+    .flatMap((other) => names[other] ?? [])
+    .map(squeezed);
+  const where = (test: (name: string) => boolean) =>
+    header.flatMap((name, position) => (test(squeezed(name)) && !taken.includes(squeezed(name)) ? [position] : []));
+  const given = names[role];
+  if (given !== undefined) return where((name) => name !== '' && name === squeezed(given));
+  const exact = where((name) => name === role);
+  return exact.length > 0 ? exact : where((name) => USUAL_NAMES[role].test(name));
+}
+
+export const isHeader = (cells: readonly string[], names: ColumnNames): boolean =>
+  candidates(cells, 'user', names).length > 0 && candidates(cells, 'item', names).length > 0;
+
+export function readHeader(header: readonly string[], names: ColumnNames): Columns {
+  const positions: Columns['positions'] = {};
+  for (const role of COLUMN_ROLES) {
+    const found = candidates(header, role, names);
+    if (found.length > 1) {
+      throw badInput(
+        `${found.map((n) => quoted(header[n])).join(' and ')} could each be the ${role} column; choose with --${role}-column`,
+      );
+    }
+    if (found.length === 0 && names[role])
+      throw badInput(`there is no column ${quoted(names[role])} among ${header.join(', ')}`);
+    positions[role] = found.at(0);
+  }
+  const valueName = positions.value === undefined ? '' : squeezed(header[positions.value]);
+  const impliedKind = new RegExp(RATING).test(valueName)
+    ? 'RATING'
+    : new RegExp(COUNT).test(valueName)
+      ? 'CONSUME'
+      : undefined;
+  const used = Object.values(positions);
+  return { positions, impliedKind, unused: header.filter((name, position) => name !== '' && !used.includes(position)) };
+}

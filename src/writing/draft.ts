@@ -1,0 +1,97 @@
+import { memo } from '../collections.js';
+import type { Graph } from '../graph/graph.js';
+import type { GraphIndex } from '../graph/graph-index.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import type { Row } from '../graph/tables/row-index.js';
+import type { Tables } from '../graph/tables/tables.js';
+import { DIRECT, type Change, type StoredQuad, type WriteResult } from '../model/change.js';
+import { feedbackTriple, type FeedbackEvent } from '../model/feedback.js';
+import { settingQuad, type Section } from '../model/settings.js';
+import { MUTATIONS, sourceGraph } from '../model/source.js';
+import { storable, type Term, type Triple } from '../rdf/term.js';
+
+/** A change in the making. It reads the current state, and alters nothing. */
+export class Draft {
+  readonly tables: Tables;
+  readonly #removedFacts = new Set<Row>();
+  readonly #removedEvents = new Set<Row>();
+  /** By subject and predicate, then by object. */
+  readonly #addedFacts = new Map<string, Map<Term, StoredQuad>>();
+  readonly #addedEvents: StoredQuad[] = [];
+  readonly #settings = new Map<Section, Map<string, string | undefined>>();
+
+  constructor(private readonly index: GraphIndex) {
+    this.tables = index.tables;
+  }
+
+  get graph(): Graph {
+    return this.index.graph;
+  }
+
+  addFact({ subject, predicate, object }: Triple, source = MUTATIONS): void {
+    for (const term of [subject, predicate, object]) storable(term);
+    const quad = { subject, predicate, object, graph: sourceGraph(source), generation: DIRECT };
+    const stored = this.tables.facts.find(quad);
+    if (stored) this.#removedFacts.delete(stored);
+    else memo(this.#addedFacts, `${subject} ${predicate}`, () => new Map()).set(object, quad);
+  }
+
+  removeFacts(rows: Iterable<Row>): void {
+    for (const row of rows) this.#removedFacts.add(row);
+  }
+
+  /** Leaves the subject with these values of the property and no others, whatever source stated them. */
+  replaceValues(subject: Term, predicate: Term, objects: readonly Term[], source: string): void {
+    const { facts, terms } = this.tables;
+    const wanted = new Set(objects);
+    const stored = facts.from(terms.find(subject), this.tables.vocabulary(predicate));
+    this.removeFacts(stored.filter((row) => !wanted.has(terms.term(facts.object.get(row)))));
+    this.#addedFacts.delete(`${subject} ${predicate}`);
+    for (const object of objects) this.addFact({ subject, predicate, object }, source);
+  }
+
+  /** Replaces the event's other versions. */
+  putEvent(event: FeedbackEvent): void {
+    const { events, terms } = this.tables;
+    const graph = sourceGraph(MUTATIONS);
+    const versions = events.versionsOf(event);
+    this.removeEvents(versions.filter((row) => !events.holds(row, event)));
+    if (versions.some((row) => events.holds(row, event) && events.graph.get(row) === terms.find(graph))) return;
+    this.#addedEvents.push({ ...feedbackTriple(event), graph, generation: DIRECT });
+  }
+
+  removeEvents(rows: Iterable<Row>): void {
+    for (const row of rows) this.#removedEvents.add(row);
+  }
+
+  /** Undefined takes the setting away. */
+  set(section: Section, key: string, value: string | undefined): void {
+    if (value !== undefined) settingQuad({ section, key, value: storable(value) });
+    memo(this.#settings, section, () => new Map()).set(storable(key), value);
+  }
+
+  /** A thing's own node and its aliases, in the present state. */
+  namesOf(term: Term): readonly Node[] {
+    const node = this.graph.nodeOf(term);
+    return node ? this.graph.aliases.names(node) : [];
+  }
+
+  finish(): { change: Change; result: WriteResult } {
+    const { facts, events, settings } = this.tables;
+    const remove = [
+      ...Array.from(this.#removedFacts, (row) => facts.quadAt(row)),
+      ...Array.from(this.#removedEvents, (row) => events.quadAt(row)),
+    ];
+    const add = [...[...this.#addedFacts.values()].flatMap((quads) => [...quads.values()]), ...this.#addedEvents];
+    const result = { added: add.length, removed: remove.length };
+    for (const [section, entries] of this.#settings) {
+      for (const [key, value] of entries) {
+        const stored = settings.section(section).get(key);
+        if (stored === value) continue;
+        if (stored !== undefined) remove.push(settingQuad({ section, key, value: stored }));
+        if (value !== undefined) add.push(settingQuad({ section, key, value }));
+      }
+    }
+    return { change: { remove, add }, result };
+  }
+}

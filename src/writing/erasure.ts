@@ -1,0 +1,53 @@
+import { badInput, quoted } from '../errors.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import type { Row } from '../graph/tables/row-index.js';
+import type { Tables } from '../graph/tables/tables.js';
+import { erasureMarker } from '../model/settings.js';
+import { isBlank } from '../rdf/term.js';
+import { rdf, semrec, wi } from '../rdf/vocabulary.js';
+import type { Draft } from './draft.js';
+import { subjectTerm } from './feedback.js';
+
+/** These facts, and those of every blank node and weighted interest that nothing else would then refer to. */
+export function ownedFacts(tables: Tables, rows: readonly Row[]): Set<Row> {
+  const { facts, terms } = tables;
+  const [preference, agent] = [tables.vocabulary(wi('preference')), tables.vocabulary(wi('agent'))];
+  const owned = new Set(rows);
+  const opened = new Set<Node>();
+  for (const row of owned) {
+    const predicate = facts.predicate.get(row);
+    const isAgent = agent.includes(predicate);
+    const part = (isAgent ? facts.subject : facts.object).get(row);
+    if (opened.has(part) || !(isAgent || preference.includes(predicate) || isBlank(terms.term(part)))) continue;
+    if (facts.byObject.rows(part).some((reference) => !owned.has(reference))) continue;
+    opened.add(part);
+    for (const fact of facts.bySubject.rows(part)) owned.add(fact);
+  }
+  return owned;
+}
+
+export function deleteUser(draft: Draft, id: string, now: number): void {
+  const { graph, tables } = draft;
+  const term = subjectTerm(graph.ids, id, 'user');
+  const user = graph.nodeOf(term);
+  if (graph.items.has(user) && !graph.users.has(user)) throw badInput(`${quoted(id)} is an item, not a user`);
+
+  const names = draft.namesOf(term).filter((name) => graph.aliases.faces(name).length === 1);
+  const around = (table: typeof tables.facts | typeof tables.events) =>
+    names.flatMap((name) => [...table.bySubject.rows(name), ...table.byObject.rows(name)]);
+  draft.removeEvents(around(tables.events));
+  draft.removeFacts(ownedFacts(tables, around(tables.facts)));
+  for (const name of [term, ...names.map((node) => graph.terms.term(node))])
+    draft.set('erased', erasureMarker(name), String(now));
+}
+
+/** Labels and `owl:sameAs` links stay, so that people's history remains readable and goes on teaching. */
+export function deleteItem(draft: Draft, id: string): void {
+  const { graph, tables } = draft;
+  const item = graph.nodeOf(graph.ids.term(id, 'item'));
+  if (!graph.items.has(item)) return;
+  const kept = [...graph.things.labelProperties, ...graph.aliases.predicates];
+  const rows = tables.facts.bySubject.rows(item).filter((row) => !kept.includes(tables.facts.predicate.get(row)));
+  draft.removeFacts(ownedFacts(tables, rows));
+  draft.addFact({ subject: graph.terms.term(item), predicate: rdf('type'), object: semrec('Removed') });
+}

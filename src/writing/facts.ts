@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { badInput } from '../errors.js';
+import { feedbackOf, isFeedback } from '../model/feedback.js';
+import { ParseError, type Parsed } from '../rdf/parsing/document.js';
+import { TurtleParser } from '../rdf/parsing/turtle.js';
+import { isBlank } from '../rdf/term.js';
+import type { Draft } from './draft.js';
+import { recordFeedback } from './feedback.js';
+import { NewPrefixes } from './prefixes.js';
+
+const TURTLE_PREFIX = /^([a-z]([\w.-]*[\w-])?)?$/i;
+
+/** Known prefixes need no declaration. Equal text gives equal blank nodes, so that a retry adds nothing. */
+function parse({ tables }: Draft, turtle: string): Parsed {
+  const blankScope = createHash('sha256').update(turtle).digest('hex').slice(0, 16);
+  const parser = new TurtleParser('Turtle', { base: '', blankScope });
+  const known = tables.settings.prefixes.filter(([name]) => TURTLE_PREFIX.test(name));
+  try {
+    parser.write(known.map(([name, namespace]) => `@prefix ${name}: <${namespace}> . `).join(''));
+    return parser.end(turtle);
+  } catch (error) {
+    throw error instanceof ParseError ? badInput(`turtle, line ${error.line ?? 1}: ${error.message}`) : error;
+  }
+}
+
+export function addFacts(draft: Draft, turtle: string, now: number): void {
+  const { quads, prefixes: declared } = parse(draft, turtle);
+  const prefixes = new NewPrefixes(draft.tables);
+  for (const [name, namespace] of declared) prefixes.offer(name, namespace);
+  for (const quad of quads) {
+    prefixes.offerSchemeOf(quad.subject);
+    prefixes.offerSchemeOf(quad.object);
+    if (!isFeedback(quad)) draft.addFact(quad);
+  }
+  const events = quads.filter(isFeedback).map(feedbackOf);
+  recordFeedback(
+    draft,
+    events.map((event) => ({ ...event, user: `<${event.user}>`, item: `<${event.item}>` })),
+    now,
+  );
+  prefixes.writeTo(draft);
+}
+
+/** Removes each triple from every source that states it. */
+export function removeFacts(draft: Draft, turtle: string): void {
+  const { facts, terms } = draft.tables;
+  for (const quad of parse(draft, turtle).quads) {
+    if (isFeedback(quad)) throw badInput('feedback is removed with removeFeedback');
+    const [subject, predicate, object] = [quad.subject, quad.predicate, quad.object].map((term) => terms.find(term));
+    const rows =
+      facts.bySubject.count(subject) < facts.byObject.count(object)
+        ? facts.from(subject, [predicate])
+        : facts.to(object, [predicate]);
+    const matching = rows.filter((row) => facts.subject.get(row) === subject && facts.object.get(row) === object);
+    if (matching.length === 0 && [quad.subject, quad.object].some(isBlank)) {
+      throw badInput('a blank node matches nothing stored: name it by its `iri`, or send the very text that added it');
+    }
+    draft.removeFacts(matching);
+  }
+}

@@ -1,0 +1,72 @@
+import { at, badInput, quoted } from '../errors.js';
+import type { Ids } from '../graph/ids.js';
+import { EventTable } from '../graph/tables/event-table.js';
+import { Dictionary } from '../graph/tables/dictionary.js';
+import { DIRECT } from '../model/change.js';
+import { addedUp, checkFeedback, type FeedbackEvent } from '../model/feedback.js';
+import type { RatingScale } from '../model/settings.js';
+import { isLiteral, type Term } from '../rdf/term.js';
+import type { Draft } from './draft.js';
+
+/** For the things that are written about, which a plain value cannot be. */
+export function subjectTerm(ids: Ids, id: string, space: 'user' | 'item' | 'property'): Term {
+  const term = ids.term(id, space);
+  if (isLiteral(term)) throw badInput(`${quoted(id)} is a plain value, not a resource`);
+  return term;
+}
+
+export function resolveEvent(ids: Ids, event: FeedbackEvent, scale: RatingScale | undefined): FeedbackEvent {
+  const { kind, value = NaN } = checkFeedback(event);
+  if (kind === 'RATING' && scale && (value < scale.min || value > scale.max)) {
+    throw badInput(`the rating ${value} is off the scale of ${scale.min} to ${scale.max}`);
+  }
+  return { ...event, user: subjectTerm(ids, event.user, 'user'), item: subjectTerm(ids, event.item, 'item') };
+}
+
+/** The events of one file or one request, with those that repeat each other made one. */
+export class EventBatch {
+  readonly #events: EventTable;
+
+  constructor(terms = new Dictionary()) {
+    this.#events = new EventTable(terms);
+  }
+
+  add(event: FeedbackEvent): void {
+    const earlier = this.#events.versionsOf(event).at(0);
+    const isAnonymous = event.id === undefined && event.at === undefined;
+    const merged = earlier && isAnonymous ? addedUp(this.#events.eventAt(earlier), event) : event;
+    if (earlier) this.#events.remove(earlier);
+    this.#events.add(merged, '', DIRECT);
+  }
+
+  *[Symbol.iterator](): Generator<FeedbackEvent> {
+    for (const row of this.#events.rows()) yield this.#events.eventAt(row);
+  }
+}
+
+export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[], now: number): void {
+  const { events, settings } = draft.tables;
+  const batch = new EventBatch();
+  for (const [n, event] of feedback.entries()) {
+    batch.add(at(`feedback[${n}]`, () => resolveEvent(draft.graph.ids, event, settings.ratingScale)));
+  }
+  // A retried event keeps its first time, so that it cannot overtake a later opinion.
+  const firstTime = (event: FeedbackEvent) =>
+    event.id
+      ? events
+          .versionsOf(event)
+          .map((row) => events.eventAt(row))
+          .find(({ kind, value }) => kind === event.kind && value === event.value)?.at
+      : undefined;
+  const timed = new EventBatch();
+  for (const event of batch) timed.add({ ...event, at: event.at ?? firstTime(event) ?? now });
+  for (const event of timed) draft.putEvent(event);
+}
+
+export function removeFeedback(draft: Draft, user: string, item: string): void {
+  const { events } = draft.tables;
+  const items = draft.namesOf(draft.graph.ids.term(item, 'item'));
+  for (const name of draft.namesOf(draft.graph.ids.term(user, 'user'))) {
+    draft.removeEvents(events.bySubject.rows(name).filter((row) => items.includes(events.object.get(row))));
+  }
+}

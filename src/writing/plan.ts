@@ -1,0 +1,36 @@
+import type { Command } from '../model/command.js';
+import type { Draft } from './draft.js';
+import { upsert } from './entities.js';
+import { deleteItem, deleteUser } from './erasure.js';
+import { addFacts, removeFacts } from './facts.js';
+import { recordFeedback, removeFeedback } from './feedback.js';
+import { removeInterest, setInterests } from './interests.js';
+import { updateSettings } from './settings.js';
+
+/** Works out what a command adds and removes, or throws if any part of it is bad. */
+export function plan(draft: Draft, command: Command, now: number): void {
+  switch (command.type) {
+    case 'recordFeedback':
+      return recordFeedback(draft, command.feedback, now);
+    case 'removeFeedback':
+      return removeFeedback(draft, command.user, command.item);
+    case 'setInterests':
+      return setInterests(draft, command.user, command.interests);
+    case 'removeInterest':
+      return removeInterest(draft, command.user, command.topic, command.context);
+    case 'upsertItems':
+      return upsert(draft, 'item', command.items);
+    case 'upsertUsers':
+      return upsert(draft, 'user', command.users);
+    case 'deleteItem':
+      return deleteItem(draft, command.id);
+    case 'deleteUser':
+      return deleteUser(draft, command.id, now);
+    case 'addFacts':
+      return addFacts(draft, command.turtle, now);
+    case 'removeFacts':
+      return removeFacts(draft, command.turtle);
+    case 'updateSettings':
+      return updateSettings(draft, command.settings);
+  }
+}

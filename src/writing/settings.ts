@@ -1,0 +1,31 @@
+import { at } from '../errors.js';
+import type { SettingsInput } from '../model/command.js';
+import type { Section } from '../model/settings.js';
+import { sentenceKey } from '../model/wording.js';
+import { usualSpelling } from '../rdf/vocabulary.js';
+import type { Draft } from './draft.js';
+import { subjectTerm } from './feedback.js';
+
+export function updateSettings(
+  draft: Draft,
+  { itemClasses, chains, roles, sentences, ratingScale }: SettingsInput,
+): void {
+  const { ids } = draft.graph;
+  const property = (id: string) => usualSpelling(subjectTerm(ids, id, 'property'));
+  const each = <T>(name: string, entries: readonly T[] | undefined, write: (entry: T) => void) =>
+    entries?.forEach((entry, n) => at(`${name}[${n}]`, () => write(entry)));
+  const clear = (section: Section) => {
+    for (const key of draft.tables.settings.section(section).keys()) draft.set(section, key, undefined);
+  };
+
+  if (itemClasses) clear('itemClass');
+  each('itemClasses', itemClasses, (id) => draft.set('itemClass', usualSpelling(ids.term(id, 'resource')), ''));
+  if (chains) clear('chain');
+  each('chains', chains, (chain) => draft.set('chain', chain.map(property).join(' '), ''));
+  each('roles', roles, (entry) => draft.set('role', property(entry.property), entry.role));
+  each('sentences', sentences, ({ template, predicate, ...selector }) =>
+    draft.set('sentence', sentenceKey({ ...selector, predicate: predicate && property(predicate) }), template),
+  );
+  if (ratingScale !== undefined)
+    draft.set('ratingScale', '', ratingScale ? `${ratingScale.min} ${ratingScale.max}` : undefined);
+}
