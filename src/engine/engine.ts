@@ -1,0 +1,120 @@
+import { GraphIndex } from '../graph/graph-index.js';
+import type { Graph } from '../graph/graph.js';
+import { exportRecord } from '../importing/exporter.js';
+import { runImport } from '../importing/importer.js';
+import type { WriteResult } from '../model/change.js';
+import type { Command } from '../model/command.js';
+import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
+import { RecordStore } from '../store/record.js';
+import { Turns } from '../writing/turns.js';
+import { Writer } from '../writing/writer.js';
+import { connections, type ConnectionRequest } from './connections.js';
+import { findItem, findResource, findUser, listItems, listUsers, searchResources } from './lookups.js';
+import type { Page, PageRequest } from './paging.js';
+import type { Recommendation, RecommendationPath } from './recommendation.js';
+import {
+  explain,
+  recommend,
+  similarItems,
+  type Explanation,
+  type FilterRequest,
+  type RankingRequest,
+} from './recommending.js';
+import type { Item, Resource } from './resource.js';
+import { currentSettings, type CurrentSettings } from './settings.js';
+import type { User } from './user.js';
+
+export interface EngineOptions {
+  /** Milliseconds since 1970. */
+  readonly clock?: () => number;
+}
+
+/** A knowledge base, open. Reads are synchronous and answer from memory; writes resolve once they are on disk. */
+export class Engine {
+  readonly #imports = new Turns();
+
+  private constructor(readonly writer: Writer) {}
+
+  /** Creates the folder where there is none. One process can hold it at a time. */
+  static async open(folder: string, { clock = Date.now }: EngineOptions = {}): Promise<Engine> {
+    const record = await RecordStore.open(folder);
+    try {
+      const index = new GraphIndex();
+      for await (const add of record.scan()) index.apply({ remove: [], add });
+      return new Engine(new Writer(record, index, clock));
+    } catch (error) {
+      await record.close();
+      throw error;
+    }
+  }
+
+  get graph(): Graph {
+    return this.writer.index.graph;
+  }
+
+  /** Makes the readings that ranking needs, so that the first request does not wait for them. */
+  warmUp(): void {
+    void [this.graph.features, this.graph.tastes.mostPopularFirst];
+  }
+
+  user(id: string): User | undefined {
+    return findUser(this.graph, id);
+  }
+
+  item(id: string): Item | undefined {
+    return findItem(this.graph, id);
+  }
+
+  resource(id: string): Resource | undefined {
+    return findResource(this.graph, id);
+  }
+
+  users(request: PageRequest & { search?: string }): Page<User> {
+    return listUsers(this.graph, request);
+  }
+
+  items(request: PageRequest & { search?: string; domain?: string }): Page<Item> {
+    return listItems(this.graph, request);
+  }
+
+  resources(request: { search: string; class?: string; first: number }): Resource[] {
+    return searchResources(this.graph, request);
+  }
+
+  recommend(request: RankingRequest & PageRequest): Page<Recommendation> {
+    return recommend(this.graph, request);
+  }
+
+  similarItems(item: Item, request: FilterRequest & PageRequest): Page<Recommendation> {
+    return similarItems(item, request);
+  }
+
+  explain(item: string, request: RankingRequest): Explanation {
+    return explain(this.graph, item, request);
+  }
+
+  paths(request: ConnectionRequest): RecommendationPath[] {
+    return connections(this.graph, request);
+  }
+
+  get settings(): CurrentSettings {
+    return currentSettings(this.writer.index.tables);
+  }
+
+  execute(command: Command): Promise<WriteResult> {
+    return this.writer.execute(command);
+  }
+
+  import(parts: AsyncIterable<ImportPart>, options: ImportOptions = {}): Promise<ImportSummary> {
+    return this.#imports.take(() => runImport(this.writer, parts, options));
+  }
+
+  export(source?: string): AsyncGenerator<string> {
+    return exportRecord(this.writer, source);
+  }
+
+  /** Lets the writes that have begun finish. */
+  close(): Promise<void> {
+    return this.#imports.take(() => this.writer.turns.take(() => this.writer.record.close()));
+  }
+}

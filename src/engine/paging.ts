@@ -1,0 +1,66 @@
+import { firstIndexWhere } from '../collections.js';
+import { badInput, SemrecError } from '../errors.js';
+
+export const MAX_PAGE_SIZE = 1000;
+
+export interface PageRequest {
+  readonly first: number;
+  readonly after?: string;
+}
+
+export function checkCount(name: string, count: number, max = MAX_PAGE_SIZE): number {
+  if (count < 0) throw badInput(`${name} cannot be negative`);
+  if (count > max) throw new SemrecError('LIMIT_EXCEEDED', `${name} can be at most ${max}`);
+  return count;
+}
+
+/** One page of a list. A cursor is only worked out if somebody reads it. */
+export class Page<T> {
+  constructor(
+    readonly nodes: readonly T[],
+    private readonly cursorAt: (position: number) => string,
+    readonly hasPreviousPage: boolean,
+    readonly hasNextPage: boolean,
+    readonly totalCount?: number,
+  ) {}
+
+  get edges(): { node: T; cursor: string }[] {
+    return this.nodes.map((node, position) => ({ node, cursor: this.cursorAt(position) }));
+  }
+
+  get pageInfo(): this {
+    return this;
+  }
+
+  get startCursor(): string | undefined {
+    return this.nodes.length > 0 ? this.cursorAt(0) : undefined;
+  }
+
+  get endCursor(): string | undefined {
+    return this.nodes.length > 0 ? this.cursorAt(this.nodes.length - 1) : undefined;
+  }
+}
+
+/** An element's place in a sorted list. Unlike a position, it holds while others come and go. */
+export type SortKey = readonly [rank: number, name: string];
+
+export const compareKeys = (a: SortKey, b: SortKey): number => a[0] - b[0] || Number(a[1] > b[1]) - Number(a[1] < b[1]);
+
+function readCursor(cursor: string): SortKey {
+  const match = /^(-?\d+) (.*)$/s.exec(Buffer.from(cursor, 'base64url').toString());
+  if (!match) throw badInput('after: this is not a cursor from this list');
+  return [Number(match[1]), match[2]];
+}
+
+export function pageOf<E, T>(
+  sorted: readonly E[],
+  keyOf: (element: E) => SortKey,
+  view: (element: E) => T,
+  { first, after }: PageRequest,
+): Page<T> {
+  const last = after === undefined ? undefined : readCursor(after);
+  const start = last ? firstIndexWhere(sorted, (element) => compareKeys(keyOf(element), last) > 0) : 0;
+  const elements = sorted.slice(start, start + checkCount('first', first));
+  const cursorAt = (position: number) => Buffer.from(keyOf(elements[position]).join(' ')).toString('base64url');
+  return new Page(elements.map(view), cursorAt, start > 0, start + elements.length < sorted.length, sorted.length);
+}

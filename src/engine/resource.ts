@@ -1,0 +1,69 @@
+import type { Graph } from '../graph/graph.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import { isLiteral, numberOf, textOf, valueOf, type Term, type Value } from '../rdf/term.js';
+import { spellingsOf } from '../rdf/vocabulary.js';
+
+/** Anything in the graph, as callers see it. */
+export class Resource {
+  constructor(
+    readonly graph: Graph,
+    readonly node: Node,
+  ) {}
+
+  get id(): string {
+    return this.graph.ids.idOf(this.node);
+  }
+
+  /** Undefined for a plain value. */
+  get iri(): string | undefined {
+    const term = this.graph.terms.term(this.node);
+    return isLiteral(term) ? undefined : term;
+  }
+
+  get item(): Item | undefined {
+    return this.graph.items.has(this.node) ? new Item(this.graph, this.node) : undefined;
+  }
+
+  label(language?: string): string {
+    return this.graph.things.label(this.node, language);
+  }
+
+  text(property: string, language?: string): string | undefined {
+    const value = this.graph.things.bestValue(this.node, this.#predicates(property), language);
+    return value === undefined ? undefined : textOf(this.graph.terms.term(value));
+  }
+
+  number(property: string): number | undefined {
+    return this.#objects(property)
+      .map(numberOf)
+      .find((number) => number !== undefined);
+  }
+
+  resources(property: string): Resource[] {
+    const { graph } = this;
+    const faces = graph.things.values(this.node, this.#predicates(property)).map((value) => {
+      // The target of a sameAs link is shown as it is, or it would be this very thing.
+      return graph.aliases.names(this.node).includes(value) ? value : graph.aliases.face(value);
+    });
+    return Array.from(new Set(faces), (node) => new Resource(graph, node));
+  }
+
+  values(property: string): Value[] {
+    return this.resources(property).map((value) => (value.iri ? value.id : valueOf(this.graph.terms.term(value.node))));
+  }
+
+  #objects(property: string): Term[] {
+    return this.graph.things.values(this.node, this.#predicates(property)).map((node) => this.graph.terms.term(node));
+  }
+
+  #predicates(property: string): Node[] {
+    return spellingsOf(this.graph.ids.term(property, 'property')).map((iri) => this.graph.terms.find(iri));
+  }
+}
+
+/** A resource that can be recommended. */
+export class Item extends Resource {
+  override get id(): string {
+    return this.graph.ids.idOf(this.node, 'item');
+  }
+}

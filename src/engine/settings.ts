@@ -1,0 +1,32 @@
+import { compareText } from '../collections.js';
+import type { Tables } from '../graph/tables/tables.js';
+import { ratingScaleOf } from '../graph/tastes.js';
+import { sourceNames } from '../importing/exporter.js';
+import type { PropertyRole, RatingScale, Section } from '../model/settings.js';
+import { readSentenceKey, type SentenceSelector } from '../model/wording.js';
+
+export interface CurrentSettings {
+  readonly itemClasses: readonly string[];
+  readonly prefixes: readonly { readonly name: string; readonly namespace: string }[];
+  readonly roles: readonly { readonly property: string; readonly role: PropertyRole }[];
+  readonly chains: readonly (readonly string[])[];
+  readonly sentences: readonly (SentenceSelector & { readonly template: string })[];
+  readonly ratingScale?: RatingScale;
+  readonly sources: readonly string[];
+}
+
+export function currentSettings(tables: Tables): CurrentSettings {
+  const { settings } = tables;
+  const byKey = ([a]: [string, string], [b]: [string, string]) => compareText(a, b);
+  const entries = (section: Section) => [...settings.section(section)].sort(byKey);
+  const scale = ratingScaleOf(tables);
+  return {
+    itemClasses: entries('itemClass').map(([iri]) => iri),
+    prefixes: settings.prefixes.sort(byKey).map(([name, namespace]) => ({ name, namespace })),
+    roles: entries('role').map(([property, role]) => ({ property, role: role as PropertyRole })),
+    chains: settings.chains.sort(),
+    sentences: entries('sentence').map(([key, template]) => ({ ...readSentenceKey(key), template })),
+    ratingScale: scale.min <= scale.max ? scale : undefined,
+    sources: sourceNames(settings),
+  };
+}

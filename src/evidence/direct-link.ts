@@ -1,0 +1,67 @@
+import { addTo } from '../collections.js';
+import type { Feature } from '../graph/features.js';
+import type { Graph } from '../graph/graph.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import { mainPredicate, reversed, stepsOut, type Reason } from './path.js';
+import { seedWording, stepToSeed, type Seed } from './profile.js';
+import type { EvidenceSource } from './source.js';
+
+interface Link {
+  readonly item: Node;
+  readonly feature: Feature;
+  readonly strength: number;
+  /** True where it is the item that names the seed. */
+  readonly inverse: boolean;
+}
+
+function linksOf({ features, aliases, items }: Graph, seed: Node): Link[] {
+  const links: Link[] = [];
+  for (const [feature, strength] of features.of(seed)) {
+    for (const item of aliases.facesAround(features.value.get(feature))) {
+      if (items.has(item)) links.push({ item, feature, strength, inverse: false });
+    }
+  }
+  for (const feature of features.withValue(aliases.canonical(seed))) {
+    for (const [item, strength] of features.holders.toMap(feature))
+      links.push({ item, feature, strength, inverse: true });
+  }
+  return links;
+}
+
+function reasonFor(graph: Graph, user: Node, seed: Seed, { item, feature, inverse }: Link): Reason {
+  const [holder, named] = inverse ? [item, seed.item] : [seed.item, item];
+  const steps = stepsOut(graph, holder, graph.features.traitOf(holder, feature).facts, named);
+  return {
+    steps: [...stepToSeed(graph, user, seed), ...(inverse ? reversed(steps) : steps)],
+    wording: {
+      shape: inverse ? 'LINK_TO_SEED' : 'LINK_FROM_SEED',
+      ...seedWording(seed),
+      predicate: mainPredicate(graph, steps),
+      item,
+    },
+  };
+}
+
+/** Seed → item, by a fact in either direction: a sequel, an associated band. The more links a seed has, the less each says. */
+export const directLinks: EvidenceSource = {
+  kind: 'DIRECT_LINK',
+  walk(graph, { user, seeds }) {
+    const byItem = new Map<Node, { seed: Seed; link: Link; weight: number }[]>();
+    for (const seed of seeds.values()) {
+      const links = seed.weight === 0 ? [] : linksOf(graph, seed.item);
+      for (const link of links)
+        addTo(byItem, link.item, { seed, link, weight: (seed.weight * link.strength) / Math.sqrt(links.length) });
+    }
+    return {
+      accumulate(tally) {
+        for (const [item, arrivals] of byItem) for (const { weight } of arrivals) tally.add(item, weight);
+      },
+      pathsTo: (item) =>
+        (byItem.get(item) ?? []).map(({ seed, link, weight }) => ({
+          weight,
+          via: [seed.item, graph.features.value.get(link.feature), graph.features.route.get(link.feature)],
+          reason: () => reasonFor(graph, user, seed, link),
+        })),
+    };
+  },
+};

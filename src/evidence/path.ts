@@ -1,0 +1,75 @@
+import type { Graph } from '../graph/graph.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import type { Row } from '../graph/tables/row-index.js';
+import type { Cause, SentenceShape } from '../model/wording.js';
+
+export const PATH_KINDS = ['INTEREST', 'SHARED_FACT', 'DIRECT_LINK', 'POPULAR'] as const;
+export type PathKind = (typeof PATH_KINDS)[number];
+
+export const ORIGINS = ['STATED', 'ASSERTED'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+export interface Step {
+  readonly from: Node;
+  readonly predicate: Node;
+  readonly to: Node;
+  /** True where the stored triple runs from `to` to `from`. */
+  readonly inverse: boolean;
+  readonly origin: Origin;
+  readonly source?: string;
+}
+
+/** What a path's sentence is made from. */
+export interface Wording {
+  readonly shape: SentenceShape;
+  readonly cause?: Cause;
+  /** The item or the topic that the path starts from. */
+  readonly seed?: Node;
+  readonly item: Node;
+  readonly predicate?: Node;
+  readonly value?: Node;
+  /** Where a path through the hierarchy turns from broader to narrower. */
+  readonly ancestor?: Node;
+  readonly count?: number;
+}
+
+export interface Reason {
+  readonly steps: readonly Step[];
+  readonly wording: Wording;
+}
+
+export interface Path {
+  /** Before any blending. Negative where the path counts against the item. */
+  readonly weight: number;
+  /** The nodes that tell this path from others, to settle ties the same way every time. */
+  readonly via: readonly Node[];
+  /** Worked out only for the few paths that are shown. */
+  reason(): Reason;
+}
+
+export function factStep({ tables }: Graph, fact: Row, from: Node, to: Node, inverse: boolean): Step {
+  const { facts } = tables;
+  return {
+    from,
+    predicate: facts.predicate.get(fact),
+    to,
+    inverse,
+    origin: 'ASSERTED',
+    source: tables.sourceOf(facts.graph.get(fact)),
+  };
+}
+
+/** Along a trait's facts, from the item that has it to its value. */
+export function stepsOut(graph: Graph, item: Node, trail: readonly Row[], value: Node): Step[] {
+  const between = trail.slice(0, -1).map((fact) => graph.aliases.face(graph.tables.facts.object.get(fact)));
+  const stops = [item, ...between, value];
+  return trail.map((fact, n) => factStep(graph, fact, stops[n], stops[n + 1], false));
+}
+
+export const reversed = (steps: readonly Step[]): Step[] =>
+  steps.map((step) => ({ ...step, from: step.to, to: step.from, inverse: !step.inverse })).reverse();
+
+/** The predicate that a sentence names: the last one, unless that only gives a name. */
+export function mainPredicate({ things }: Graph, steps: readonly Step[]): Node {
+  return (steps.findLast(({ predicate }) => !things.labelProperties.includes(predicate)) ?? steps[0]).predicate;
+}

@@ -1,0 +1,68 @@
+import type { Graph } from '../graph/graph.js';
+import { contextKey, type Interest } from '../graph/interests.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
+import type { Row } from '../graph/tables/row-index.js';
+import { feedbackPredicate, type FeedbackKind } from '../model/feedback.js';
+import { foaf, wi } from '../rdf/vocabulary.js';
+import type { Step, Wording } from './path.js';
+
+/** An item that paths start from. */
+export interface Seed {
+  readonly item: Node;
+  /** From -1 to 1. */
+  readonly weight: number;
+  readonly kind: FeedbackKind | 'SIMILAR';
+  /** The rating, or how many times. */
+  readonly value?: number;
+  /** Absent where the request brought the seed. */
+  readonly event?: Row;
+}
+
+/** All that is known of whoever asks: a stored user, a visitor, both together, or "more like this". */
+export interface Profile {
+  readonly user: Node;
+  /** Everything seen, whether liked or not. */
+  readonly seeds: ReadonlyMap<Node, Seed>;
+  readonly interests: readonly Interest[];
+  readonly context?: string;
+}
+
+export interface ProfileParts {
+  readonly user?: Node;
+  readonly seeds?: readonly Seed[];
+  readonly interests?: readonly Interest[];
+  readonly context?: string;
+}
+
+/** What the request says of an item or a topic overrides what is stored. */
+export function profileOf(graph: Graph, { user = NONE, seeds = [], interests = [], context }: ProfileParts): Profile {
+  const allSeeds = new Map<Node, Seed>();
+  for (const [item, stance] of graph.tastes.stancesOf(user)) allSeeds.set(item, { item, ...stance });
+  for (const seed of seeds) allSeeds.set(seed.item, seed);
+  const allInterests = [...graph.interests.of(user), ...interests];
+  const latest = new Map(
+    allInterests.map((interest) => [`${interest.topic} ${contextKey(interest.context)}`, interest]),
+  );
+  return { user, seeds: allSeeds, interests: [...latest.values()], context };
+}
+
+function statedStep({ terms }: Graph, user: Node, predicate: string, to: Node, source?: string): Step[] {
+  return user ? [{ from: user, predicate: terms.intern(predicate), to, inverse: false, origin: 'STATED', source }] : [];
+}
+
+/** From the user to a seed. A visitor's paths begin at the seed itself. */
+export function stepToSeed(graph: Graph, user: Node, { item, kind, event }: Seed): Step[] {
+  const source = event === undefined ? undefined : graph.tables.sourceOf(graph.tables.events.graph.get(event));
+  return kind === 'SIMILAR' ? [] : statedStep(graph, user, feedbackPredicate(kind), item, source);
+}
+
+export function stepToTopic(graph: Graph, user: Node, { topic, weight, fact }: Interest): Step[] {
+  const source = fact === undefined ? undefined : graph.tables.sourceOf(graph.tables.facts.graph.get(fact));
+  return statedStep(graph, user, weight < 0 ? wi('not_interested_in') : foaf('topic_interest'), topic, source);
+}
+
+export const seedWording = ({ item, kind, value }: Seed): Pick<Wording, 'seed' | 'cause' | 'count'> => ({
+  seed: item,
+  cause: kind,
+  count: value,
+});

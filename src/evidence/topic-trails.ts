@@ -1,0 +1,62 @@
+import { memo } from '../collections.js';
+import type { Hierarchy, TopicLink } from '../graph/hierarchy.js';
+import type { Relation } from '../graph/roles.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import { trailsFrom, type Extension, type Trail } from './trails.js';
+
+export type TopicTrail = Trail<TopicLink>;
+
+export const MAX_TOPIC_STEPS = 6;
+
+/** What is left of a path's weight after one step. Whoever likes jazz likes bebop more surely than all of music. */
+export const STEP_FACTORS: Record<Relation, number> = {
+  broader: 0.6,
+  narrower: 0.7,
+  same: 0.9,
+  close: 0.8,
+  related: 0.4,
+};
+export const TOP_LEVEL_FACTOR = 0.3;
+/** Going up and then down reaches a mere relative of the topic. */
+export const TURN_FACTOR = 0.4;
+
+/** Weaker trails could not change an order that anyone would notice. */
+export const MIN_TRAIL_WEIGHT = 0.005;
+
+const FEW = 20;
+const MAX_CACHED_TRAILS = 500_000;
+
+/** 1 for a node that groups a few things, and less the more general it is. */
+export const specificity = (members: number): number => (members <= FEW ? 1 : Math.sqrt(FEW / members));
+
+const hasMoved = (relation: Relation, { last }: TopicTrail): boolean =>
+  last !== undefined && (last.move.relation === relation || hasMoved(relation, last.trail));
+
+/** Up, then down, and never up again: two categories are not alike for sharing a member. */
+function* extensionsOf(hierarchy: Hierarchy, trail: TopicTrail): Generator<Extension<TopicLink>> {
+  const mayClimb = !hasMoved('narrower', trail);
+  const turn = mayClimb && hasMoved('broader', trail) ? TURN_FACTOR : 1;
+  for (const link of hierarchy.linksOf(trail.node)) {
+    const climbs = link.relation === 'broader';
+    if ((climbs && !mayClimb) || trail.weight * STEP_FACTORS[link.relation] < MIN_TRAIL_WEIGHT) continue;
+    const generality =
+      specificity(hierarchy.breadth(link.to)) * (climbs && hierarchy.isTopLevel(link.to) ? TOP_LEVEL_FACTOR : 1);
+    const factor = STEP_FACTORS[link.relation] * generality * (link.relation === 'narrower' ? turn : 1);
+    if (trail.weight * factor >= MIN_TRAIL_WEIGHT) yield { to: link.to, factor, move: link };
+  }
+}
+
+// A hierarchy is replaced whenever it changes, and takes its cache with it.
+const caches = new WeakMap<Hierarchy, { trails: Map<Node, TopicTrail[]>; size: number }>();
+
+/** The ways from a topic to others that say something about it. */
+export function topicTrails(hierarchy: Hierarchy, topic: Node): readonly TopicTrail[] {
+  let cache = caches.get(hierarchy);
+  if (!cache || cache.size > MAX_CACHED_TRAILS) caches.set(hierarchy, (cache = { trails: new Map(), size: 0 }));
+  const filled = cache;
+  return memo(filled.trails, topic, () => {
+    const trails = trailsFrom<TopicLink>(topic, MAX_TOPIC_STEPS, (trail) => extensionsOf(hierarchy, trail));
+    filled.size += trails.length;
+    return trails;
+  });
+}

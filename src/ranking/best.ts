@@ -1,0 +1,34 @@
+import { firstIndexWhere } from '../collections.js';
+import type { Dictionary, Node } from '../graph/tables/dictionary.js';
+
+export interface Scored {
+  readonly item: Node;
+  readonly score: number;
+}
+
+/** Higher scores first, and among equal ones the lower IRI. */
+export const outranks = (terms: Dictionary, item: Node, score: number, other: Scored): boolean =>
+  score === other.score ? terms.compare(item, other.item) < 0 : score > other.score;
+
+/** The best few of many. Nearly all are turned away by one comparison, so a sorted list does as well as a heap. */
+export class Best {
+  readonly list: Scored[] = [];
+
+  constructor(
+    private readonly terms: Dictionary,
+    private readonly size: number,
+  ) {}
+
+  wouldTake(item: Node, score: number): boolean {
+    return this.list.length < this.size || outranks(this.terms, item, score, this.list[this.size - 1]);
+  }
+
+  take(item: Node, score: number): void {
+    this.list.splice(
+      firstIndexWhere(this.list, (other) => outranks(this.terms, item, score, other)),
+      0,
+      { item, score },
+    );
+    if (this.list.length > this.size) this.list.pop();
+  }
+}

@@ -1,0 +1,89 @@
+import type { Wording } from '../evidence/path.js';
+import type { Cause } from '../model/wording.js';
+
+const OPENINGS: Record<Cause, string> = {
+  LIKE: 'You liked {seed}',
+  DISLIKE: 'You disliked {seed}',
+  VIEW: 'You looked at {seed}',
+  CONSUME: 'You chose {seed}',
+  RATING: 'You gave a rating of {rating} to {seed}',
+  INTEREST: 'You are interested in {seed}',
+  DISINTEREST: 'You are not interested in {seed}',
+  SIMILAR: 'Like {seed}',
+};
+
+/** What an item is to a value, by the words of the property's name, so that any vocabulary's `director` is known. */
+const PHRASES = byName({
+  director: 'directed by',
+  'author|creator|by artist|artist': 'by',
+  writer: 'written by',
+  'starring|actor|cast member': 'starring',
+  producer: 'produced by',
+  'music composer|music by|composer': 'with music by',
+  'publisher|provider|brand|manufacturer': 'from',
+  'record label': 'on',
+  'hometown|birth place|country|date published|copyright year': 'from',
+  'genre|literary genre': 'in the genre',
+  'series|is part of': 'part of',
+  'subject|category|has category|model reference|keywords|tag': 'filed under',
+  about: 'about',
+  'band member|former band member|member': 'with',
+  'associated band|associated musical artist': 'associated with',
+  'based on|is based on': 'based on',
+  type: 'of the kind',
+});
+
+/** How a link reads after "You liked Alien": where the seed names the item, and where the item names the seed. */
+const LINKS = byName({
+  'subsequent work': [', and this comes next', ', and this comes just before it'],
+  'previous work': [', and this comes just before it', ', and this comes next'],
+  'based on|is based on': [', which is based on this', ', and this is based on it'],
+  'music composer|music by|composer': [', with music by {item}', ', who made the music for this'],
+  'associated band|associated musical artist': [', associated with {item}', ', associated with {item}'],
+  'band member|former band member|member': [
+    ', whose members have included {item}',
+    ', who has been a member of {item}',
+  ],
+});
+
+function byName<T>(entries: Record<string, T>): Map<string, T> {
+  return new Map(
+    Object.entries(entries).flatMap(([names, entry]) => names.split('|').map((name): [string, T] => [name, entry])),
+  );
+}
+
+/** The template that applies where the admin has set none. */
+export function englishTemplate({ shape, cause, count, ancestor }: Wording, propertyWords: string): string {
+  const phrase = PHRASES.get(propertyWords);
+  const [fromSeed, toSeed] = LINKS.get(propertyWords) ?? [', whose {property} is {item}', ', the {property} of {item}'];
+  switch (shape) {
+    case 'OPENING':
+      return OPENINGS[cause ?? 'LIKE'];
+    case 'SHARED_FACT':
+      if (cause === 'SIMILAR')
+        return phrase ? `{opening}, this is ${phrase} {value}.` : '{opening}, its {property} is {value}.';
+      return phrase ? `{opening}, also ${phrase} {value}.` : '{opening}, which has the same {property}: {value}.';
+    case 'LINK_FROM_SEED':
+      return `${cause === 'SIMILAR' ? 'You are looking at {seed}' : '{opening}'}${fromSeed}.`;
+    case 'LINK_TO_SEED':
+      return `${cause === 'SIMILAR' ? 'You are looking at {seed}' : '{opening}'}${toSeed}.`;
+    case 'INTEREST_IN_ITEM':
+      return '{opening}.';
+    case 'INTEREST':
+      return cause === 'INTEREST' ? 'This matches your interest in {seed}.' : '{opening}, which this matches.';
+    case 'NARROWER_INTEREST':
+      return phrase
+        ? `This is ${phrase} {value}, ${cause === 'INTEREST' ? 'part of your interest in {seed}' : 'part of {seed}, which does not interest you'}.`
+        : '{opening}, which includes {value}, the {property} of this.';
+    case 'BROADER_INTEREST':
+      return '{opening}, which falls under {value}, as this does.';
+    case 'RELATED_INTEREST': {
+      const annotation = phrase ? `this is ${phrase} {value}` : 'the {property} of this is {value}';
+      return `{opening}; ${annotation}, ${ancestor ? 'and both fall under {ancestor}' : 'which is related'}.`;
+    }
+    case 'POPULAR':
+      return count === 1 ? 'One person has chosen this.' : 'Popular: {count} people have chosen this.';
+    case 'UNTRIED':
+      return 'New: nobody has chosen this yet.';
+  }
+}
