@@ -1,0 +1,32 @@
+import 'reflect-metadata';
+import type { GraphQLSchema } from 'graphql';
+import { buildSchemaSync } from 'type-graphql';
+import { CatalogueResolver } from './catalogue.resolver.js';
+import { describedResolvers } from './described.resolver.js';
+import { PathResolver, RecommendationResolver } from './recommendation.resolver.js';
+import { SettingsResolver } from './settings.resolver.js';
+import { UserResolver } from './user.resolver.js';
+import { WriteResolver } from './write.resolver.js';
+
+export function buildSchema(): GraphQLSchema {
+  const schema = buildSchemaSync({
+    resolvers: [
+      RecommendationResolver,
+      PathResolver,
+      UserResolver,
+      CatalogueResolver,
+      WriteResolver,
+      SettingsResolver,
+      ...describedResolvers,
+    ],
+    validate: false,
+    skipCheck: true,
+  });
+  const [query, mutation] = [schema.getQueryType(), schema.getMutationType()];
+  if (query)
+    query.description =
+      'Every answer is computed live. An ID is a plain id (42), a prefixed name (dbr:Jazz) or a full IRI.';
+  if (mutation)
+    mutation.description = 'Each mutation is atomic, on disk before it answers, and seen by the very next query.';
+  return schema;
+}

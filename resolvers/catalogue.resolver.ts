@@ -1,0 +1,37 @@
+import { Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { ItemConnection, RecommendationConnection } from '../schema/connection.type.js';
+import { ItemsArgs, ResourcesArgs } from '../schema/list.args.js';
+import { SimilarItemsArgs } from '../schema/ranking.args.js';
+import { Item as ItemType, Resource as ResourceType } from '../schema/resource.type.js';
+import type { Item } from '../src/engine/resource.js';
+import { given, IdArg, type Context } from './arguments.js';
+
+@Resolver(() => ItemType)
+export class CatalogueResolver {
+  @Query(() => ItemType, { nullable: true, description: 'An item of the catalogue, or null.' })
+  item(@Ctx() { engine }: Context, @IdArg('id', 'Its id, or that of an alias.') id: string) {
+    return engine.item(id);
+  }
+
+  @Query(() => ItemConnection, { description: 'The catalogue, by IRI, or with `search` the best matches first.' })
+  items(@Ctx() { engine }: Context, @Args(() => ItemsArgs) args: ItemsArgs) {
+    return engine.items(given(args));
+  }
+
+  @Query(() => ResourceType, { nullable: true, description: 'Anything that the graph mentions, or null.' })
+  resource(@Ctx() { engine }: Context, @IdArg('id', 'A plain id means the item, where there is one.') id: string) {
+    return engine.resource(id);
+  }
+
+  @Query(() => [ResourceType], {
+    description: 'Finds topics and other resources by any of their labels, for an interest picker.',
+  })
+  resources(@Ctx() { engine }: Context, @Args(() => ResourcesArgs) args: ResourcesArgs) {
+    return engine.resources(given(args));
+  }
+
+  @FieldResolver(() => RecommendationConnection, { description: 'More like this one, with the reasons.' })
+  similarItems(@Ctx() { engine }: Context, @Root() item: Item, @Args(() => SimilarItemsArgs) args: SimilarItemsArgs) {
+    return engine.similarItems(item, given(args));
+  }
+}

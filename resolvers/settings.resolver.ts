@@ -1,0 +1,23 @@
+import { Arg, Ctx, Mutation, Query, Resolver } from 'type-graphql';
+import { Settings, SettingsInput } from '../schema/settings.type.js';
+import { given, type Context } from './arguments.js';
+
+@Resolver()
+export class SettingsResolver {
+  @Query(() => Settings, { description: 'How this knowledge base is read.' })
+  settings(@Ctx() { engine }: Context) {
+    return engine.settings;
+  }
+
+  @Mutation(() => Settings, { description: 'Changes item classes, property roles, sentences or the rating scale.' })
+  async updateSettings(
+    @Ctx() { engine }: Context,
+    @Arg('settings', () => SettingsInput, { description: 'What to change.' }) settings: SettingsInput,
+  ) {
+    await engine.execute({
+      type: 'updateSettings',
+      settings: { ...given(settings), ratingScale: settings.ratingScale },
+    });
+    return engine.settings;
+  }
+}

@@ -1,0 +1,43 @@
+import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { FeedbackConnection, RecommendationConnection, UserConnection } from '../schema/connection.type.js';
+import { PageArgs, UsersArgs } from '../schema/list.args.js';
+import { UserRecommendationsArgs } from '../schema/ranking.args.js';
+import { Interest, User as UserType } from '../schema/user.type.js';
+import type { User } from '../src/engine/user.js';
+import { given, IdArg, type Context } from './arguments.js';
+
+@Resolver(() => UserType)
+export class UserResolver {
+  @Query(() => UserType, { nullable: true, description: 'A stored user, or null.' })
+  user(@Ctx() { engine }: Context, @IdArg('id', 'Their id, or that of an alias.') id: string) {
+    return engine.user(id);
+  }
+
+  @Query(() => UserConnection, { description: 'All users, by IRI, or with `search` the best matches first.' })
+  users(@Ctx() { engine }: Context, @Args(() => UsersArgs) args: UsersArgs) {
+    return engine.users(given(args));
+  }
+
+  @FieldResolver(() => [Interest], { description: 'Strongest first.' })
+  interests(
+    @Root() user: User,
+    @Arg('context', () => String, { nullable: true, description: 'Only those held in this context, or always.' })
+    context?: string,
+  ) {
+    return user.interests(given(context));
+  }
+
+  @FieldResolver(() => FeedbackConnection, { description: 'Newest first.' })
+  feedback(@Root() user: User, @Args(() => PageArgs) args: PageArgs) {
+    return user.feedback(given(args));
+  }
+
+  @FieldResolver(() => RecommendationConnection, { description: 'As `Query.recommendations`, for this user.' })
+  recommendations(
+    @Ctx() { engine }: Context,
+    @Root() user: User,
+    @Args(() => UserRecommendationsArgs) args: UserRecommendationsArgs,
+  ) {
+    return engine.recommend({ ...given(args), user: user.id });
+  }
+}

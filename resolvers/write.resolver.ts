@@ -1,0 +1,84 @@
+import { Arg, Ctx, Mutation, Resolver } from 'type-graphql';
+import { EntityInput, FeedbackInput, InterestInput, WriteResult } from '../schema/write.input.js';
+import { given, IdArg, type Context } from './arguments.js';
+
+const Write = (description: string) => Mutation(() => WriteResult, { description });
+const UserArg = () => IdArg('user', 'Whose it is.');
+const TurtleArg = () =>
+  Arg('turtle', () => String, { description: 'Triples in Turtle. Known prefixes need no declaration.' });
+
+@Resolver()
+export class WriteResolver {
+  @Write('Stores events, and creates unknown users. Writing an event again replaces it.')
+  recordFeedback(
+    @Ctx() { engine }: Context,
+    @Arg('feedback', () => [FeedbackInput], { description: 'The events.' }) feedback: FeedbackInput[],
+  ) {
+    return engine.execute({
+      type: 'recordFeedback',
+      feedback: given(feedback).map((event) => ({ ...event, at: event.at?.getTime() })),
+    });
+  }
+
+  @Write("Removes all of a user's feedback on one item.")
+  removeFeedback(@Ctx() { engine }: Context, @UserArg() user: string, @IdArg('item', 'What it is on.') item: string) {
+    return engine.execute({ type: 'removeFeedback', user, item });
+  }
+
+  @Write("Sets the given topics, each in its context, and leaves the user's others alone.")
+  setInterests(
+    @Ctx() { engine }: Context,
+    @UserArg() user: string,
+    @Arg('interests', () => [InterestInput], { description: 'The topics and their weights.' })
+    interests: InterestInput[],
+  ) {
+    return engine.execute({ type: 'setInterests', user, interests: given(interests) });
+  }
+
+  @Write('Removes one interest, whatever source stated it.')
+  removeInterest(
+    @Ctx() { engine }: Context,
+    @UserArg() user: string,
+    @IdArg('topic', 'What it is in.') topic: string,
+    @Arg('context', () => String, { nullable: true, description: 'Leave it out for the interest that has no context.' })
+    context?: string,
+  ) {
+    return engine.execute({ type: 'removeInterest', user, topic, context: given(context) });
+  }
+
+  @Write('Creates items or replaces the named properties of existing ones. They can be recommended at once.')
+  upsertItems(
+    @Ctx() { engine }: Context,
+    @Arg('items', () => [EntityInput], { description: 'The items.' }) items: EntityInput[],
+  ) {
+    return engine.execute({ type: 'upsertItems', items: given(items) });
+  }
+
+  @Write('Creates users or replaces the named properties of existing ones.')
+  upsertUsers(
+    @Ctx() { engine }: Context,
+    @Arg('users', () => [EntityInput], { description: 'The users.' }) users: EntityInput[],
+  ) {
+    return engine.execute({ type: 'upsertUsers', users: given(users) });
+  }
+
+  @Write('Takes an item out of the catalogue, with its facts. Its labels, its aliases and the feedback on it stay.')
+  deleteItem(@Ctx() { engine }: Context, @IdArg('id', 'The item.') id: string) {
+    return engine.execute({ type: 'deleteItem', id });
+  }
+
+  @Write("Erases a user's feedback, interests and facts. Importing an older file does not bring them back.")
+  deleteUser(@Ctx() { engine }: Context, @IdArg('id', 'The user.') id: string) {
+    return engine.execute({ type: 'deleteUser', id });
+  }
+
+  @Write('Adds facts.')
+  addFacts(@Ctx() { engine }: Context, @TurtleArg() turtle: string) {
+    return engine.execute({ type: 'addFacts', turtle });
+  }
+
+  @Write('Removes facts from every source that states them.')
+  removeFacts(@Ctx() { engine }: Context, @TurtleArg() turtle: string) {
+    return engine.execute({ type: 'removeFacts', turtle });
+  }
+}

@@ -1,0 +1,78 @@
+import { registerEnumType } from 'type-graphql';
+import type { Origin, PathKind } from '../src/evidence/path.js';
+import type { FeedbackKind } from '../src/model/feedback.js';
+import type { PropertyRole } from '../src/model/settings.js';
+import type { Cause, SentenceShape } from '../src/model/wording.js';
+import type { Strategy } from '../src/ranking/strategies.js';
+
+/** The compiler sees to it that every member of the engine's type is here, with a description. */
+function describedEnum<T extends string>(name: string, description: string, members: Record<T, string>): Record<T, T> {
+  const entries = Object.entries<string>(members);
+  const values = Object.fromEntries(entries.map(([member]) => [member, member]));
+  const valuesConfig = Object.fromEntries(entries.map(([member, meaning]) => [member, { description: meaning }]));
+  registerEnumType(values, { name, description, valuesConfig });
+  return values as Record<T, T>;
+}
+
+export const PathKindEnum = describedEnum<PathKind>('PathKind', 'The families of paths that make up a score.', {
+  INTEREST: "From one of the user's interests, through categories, to an item's annotation.",
+  SHARED_FACT: 'From an item that the user knows, through something that both items have.',
+  DIRECT_LINK: 'From an item that the user knows, by a fact that links the two, such as a sequel.',
+  POPULAR: 'How many people chose the item. It has no steps.',
+});
+
+export const OriginEnum = describedEnum<Origin>('Origin', 'How something came to be known.', {
+  STATED: "The user's own interest or feedback.",
+  ASSERTED: 'An imported or written fact.',
+});
+
+export const StrategyEnum = describedEnum<Strategy>(
+  'Strategy',
+  'Which paths count. All but AUTO give raw path weights.',
+  {
+    AUTO: 'Every kind of path, blended. Popular items fill the list where nothing else reaches.',
+    INTEREST_PATHS: 'INTEREST paths alone.',
+    CONTENT: 'SHARED_FACT and DIRECT_LINK paths.',
+    POPULAR: 'Popularity alone.',
+  },
+);
+
+const FEEDBACK: Record<FeedbackKind, string> = {
+  VIEW: 'Looked at; `value` is how often.',
+  LIKE: 'Liked.',
+  DISLIKE: 'Disliked, which counts against similar items.',
+  CONSUME: 'Bought, played or used; `value` is how often.',
+  RATING: 'Rated with `value`. The upper half of the scale counts as liked, and the rest as only seen.',
+};
+
+export const FeedbackKindEnum = describedEnum('FeedbackKind', 'What a user did with an item.', FEEDBACK);
+
+export const CauseEnum = describedEnum<Cause>('PathCause', 'What a path starts from.', {
+  ...FEEDBACK,
+  INTEREST: 'An interest with a positive weight.',
+  DISINTEREST: 'An interest with a negative weight.',
+  SIMILAR: 'The item that `similarItems` was asked of.',
+});
+
+export const SentenceShapeEnum = describedEnum<SentenceShape>('SentenceShape', 'The sentences that a path can have.', {
+  OPENING: 'The clause that fills `{opening}` in the others: "You liked {seed}".',
+  SHARED_FACT: '{seed} and {item} both have {value} as their {property}.',
+  LINK_FROM_SEED: '{item} is the {property} of {seed}.',
+  LINK_TO_SEED: '{seed} is the {property} of {item}.',
+  INTEREST_IN_ITEM: 'The interest, {seed}, is the item itself.',
+  INTEREST: 'The interest, {seed}, is the {property} of {item}.',
+  NARROWER_INTEREST: 'The interest, {seed}, includes {value}, the {property} of {item}.',
+  BROADER_INTEREST: 'The interest, {seed}, falls under {value}, the {property} of {item}.',
+  RELATED_INTEREST:
+    'The interest, {seed}, is related to {value}, the {property} of {item}; both may fall under {ancestor}.',
+  POPULAR: '{count} people chose {item}.',
+  UNTRIED: 'Nobody has chosen {item} yet.',
+});
+
+export const PropertyRoleEnum = describedEnum<PropertyRole>('PropertyRole', 'What a property is used for.', {
+  FEATURE: 'Its values give reasons.',
+  FILTER: 'For narrowing lists down; never a reason.',
+  DISPLAY: 'For showing; never a reason.',
+  BROADER: 'Leads from a topic to a broader one, as `skos:broader` does.',
+  NARROWER: 'Leads from a topic to a narrower one, as `skos:narrower` does.',
+});

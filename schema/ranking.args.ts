@@ -1,0 +1,92 @@
+import { ArgsType, ID, Int, type ClassType } from 'type-graphql';
+import type { Strategy } from '../src/ranking/strategies.js';
+import { StrategyEnum } from './enums.js';
+import { Defaulted, Optional, Required } from './field.js';
+import { InterestInput } from './write.input.js';
+
+@ArgsType()
+class FilterArgs {
+  @Optional(() => ID, 'An item class. Its subclasses count too.')
+  domain?: string;
+
+  @Optional(() => [ID], 'Rank these items only.')
+  candidates?: string[];
+
+  @Optional(() => [ID], 'Leave these items out.')
+  exclude?: string[];
+
+  @Defaulted(() => Boolean, false, 'Keep the items whose score is negative.')
+  includeNegative!: boolean;
+
+  @Defaulted(() => StrategyEnum, 'AUTO', 'Which paths count.')
+  strategy!: Strategy;
+}
+
+@ArgsType()
+class ProfileArgs extends FilterArgs {
+  @Optional(() => [ID], 'Items to count as liked, for this request only.')
+  likes?: string[];
+
+  @Optional(() => [ID], 'Items to count as disliked, for this request only.')
+  dislikes?: string[];
+
+  @Optional(() => [InterestInput], 'Interests for this request only.')
+  interests?: InterestInput[];
+
+  @Optional(() => String, 'Interests held in this context count for more, and those held in another for less.')
+  context?: string;
+
+  @Defaulted(() => Boolean, false, 'Keep the items that have feedback from this user.')
+  includeSeen!: boolean;
+}
+
+@ArgsType()
+class RankingArgs extends ProfileArgs {
+  @Optional(() => ID, 'An unknown user is a visitor with no history, not an error.')
+  user?: string;
+}
+
+function paged<T extends object>(base: ClassType<T>): ClassType<T & { first: number; after?: string }> {
+  @ArgsType()
+  class Paged extends (base as ClassType) {
+    @Defaulted(() => Int, 10, 'How many to return, up to 1,000.')
+    first!: number;
+
+    @Optional(
+      () => String,
+      'A cursor. The page is ranked live, without the items served up to there. A list ends at 1,000.',
+    )
+    after?: string;
+  }
+  return Paged as unknown as ClassType<T & Paged>;
+}
+
+@ArgsType()
+export class RecommendationsArgs extends paged(RankingArgs) {}
+
+@ArgsType()
+export class UserRecommendationsArgs extends paged(ProfileArgs) {}
+
+@ArgsType()
+export class SimilarItemsArgs extends paged(FilterArgs) {}
+
+@ArgsType()
+export class ExplainArgs extends RankingArgs {
+  @Required(() => ID, 'The item to ask about.')
+  item!: string;
+}
+
+@ArgsType()
+export class PathsArgs {
+  @Required(() => ID, 'Where to start. A plain id means the item, where there is one.')
+  from!: string;
+
+  @Required(() => ID, 'Where to end.')
+  to!: string;
+
+  @Defaulted(() => Int, 4, 'The longest chain to look for, up to 6.')
+  maxSteps!: number;
+
+  @Defaulted(() => Int, 5, 'How many to return.')
+  first!: number;
+}

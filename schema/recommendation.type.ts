@@ -1,0 +1,77 @@
+import { Float, Int, ObjectType } from 'type-graphql';
+import type { Origin, PathKind } from '../src/evidence/path.js';
+import { OriginEnum, PathKindEnum } from './enums.js';
+import { Optional, Required } from './field.js';
+import { Item, Resource } from './resource.type.js';
+
+@ObjectType({ description: 'One link of a path.', simpleResolvers: true })
+export class PathStep {
+  @Required(() => Resource, 'Where the step starts.')
+  from!: Resource;
+
+  @Required(() => Resource, 'The property, or the kind of feedback, that links the two.')
+  predicate!: Resource;
+
+  @Required(() => Resource, 'Where the step ends.')
+  to!: Resource;
+
+  @Required(() => Boolean, 'True where the stored triple runs from `to` to `from`.')
+  inverse!: boolean;
+
+  @Required(() => OriginEnum, 'How the link came to be known.')
+  origin!: Origin;
+
+  @Optional(() => String, 'The source that states it. Null where the request did.')
+  source?: string;
+}
+
+@ObjectType({ description: 'One reason for or against an item, with its share of the score.', simpleResolvers: true })
+export class RecommendationPath {
+  @Required(() => PathKindEnum, 'The family that the path belongs to.')
+  kind!: PathKind;
+
+  @Required(() => Float, 'Negative where the path counts against the item.')
+  contribution!: number;
+
+  @Required(
+    () => [PathStep],
+    "A connected chain from the user (or a visitor's like or interest) to the item. Empty for popularity.",
+  )
+  steps!: PathStep[];
+}
+
+@ObjectType({ description: 'What all paths of one kind add up to.', simpleResolvers: true })
+export class Evidence {
+  @Required(() => PathKindEnum, 'The family of paths.')
+  kind!: PathKind;
+
+  @Required(() => Float, 'Their share of the score.')
+  contribution!: number;
+}
+
+@ObjectType({ description: 'An item, its score, and the paths that the score is made of.', simpleResolvers: true })
+export class Recommendation {
+  @Required(() => Item, 'What is recommended.')
+  item!: Item;
+
+  @Required(() => Float, "The sum of every path's contribution. Comparable only within one list.")
+  score!: number;
+
+  @Required(() => [Evidence], 'The score by kind of path. These add up to `score`.')
+  evidence!: Evidence[];
+
+  @Required(() => Int, 'How many paths there are in all.')
+  pathCount!: number;
+}
+
+@ObjectType({ description: 'Why an item stands where it does, or why it is absent.', simpleResolvers: true })
+export class Explanation {
+  @Optional(() => Int, 'From 1. Null where the item is left out.')
+  rank?: number;
+
+  @Required(() => Recommendation, "The item's score and paths, whether or not it is left out.")
+  recommendation!: Recommendation;
+
+  @Required(() => [String], 'Why the item is left out, such as that it was already seen.')
+  exclusions!: string[];
+}

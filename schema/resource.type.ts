@@ -1,0 +1,26 @@
+import { ID, ObjectType } from 'type-graphql';
+import { Optional, Required } from './field.js';
+
+@ObjectType({ description: 'Something that can be recommended.', simpleResolvers: true })
+export class Item {
+  @Required(() => ID, 'The plain id that the item was given, or else its IRI.')
+  id!: string;
+
+  @Required(() => String, "The item's IRI, by which RDF files can refer to it.")
+  iri!: string;
+}
+
+@ObjectType({
+  description: 'Anything in the graph: a topic, a category, a predicate, or a plain value such as a year.',
+  simpleResolvers: true,
+})
+export class Resource {
+  @Required(() => ID, 'Unique among all resources and plain values. Accepted wherever an ID is.')
+  id!: string;
+
+  @Optional(() => String, 'Null for a plain value.')
+  iri?: string;
+
+  @Optional(() => Item, 'Set where this resource is an item.')
+  item?: Item;
+}

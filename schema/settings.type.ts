@@ -1,0 +1,103 @@
+import { Float, ID, InputType, ObjectType } from 'type-graphql';
+import type { PropertyRole } from '../src/model/settings.js';
+import type { Cause, SentenceShape } from '../src/model/wording.js';
+import { CauseEnum, PropertyRoleEnum, SentenceShapeEnum } from './enums.js';
+import { Defaulted, Optional, Required } from './field.js';
+
+@ObjectType({ description: 'The lowest and the highest rating.' })
+@InputType('RatingScaleInput', { description: 'The lowest and the highest rating.' })
+class RatingScale {
+  @Required(() => Float, 'The lowest.')
+  min!: number;
+
+  @Required(() => Float, 'The highest.')
+  max!: number;
+}
+
+@ObjectType({ description: 'The role that was chosen for a property.' })
+@InputType('RoleSettingInput', { description: 'A role for a property.' })
+class RoleSetting {
+  @Required(() => ID, 'The property.')
+  property!: string;
+
+  @Optional(() => PropertyRoleEnum, 'Leave it out to return to the default.')
+  role?: PropertyRole;
+}
+
+@ObjectType({ description: 'A template that takes the place of a built-in sentence.' })
+@InputType('SentenceTemplateInput', {
+  description: 'A template for the paths that match. The most specific one applies.',
+})
+class SentenceTemplate {
+  @Defaulted(() => String, 'en', 'A BCP 47 tag.')
+  language!: string;
+
+  @Required(() => SentenceShapeEnum, 'The sentence to replace.')
+  shape!: SentenceShape;
+
+  @Optional(() => ID, 'For paths through this property only.')
+  predicate?: string;
+
+  @Optional(() => CauseEnum, 'For paths from this kind of feedback or interest only.')
+  cause?: Cause;
+
+  @Optional(
+    () => String,
+    'Text with {opening}, {seed}, {item}, {property}, {value}, {ancestor}, {count} or {rating}. Leave it out to return to the default.',
+  )
+  template?: string;
+}
+
+@ObjectType({ description: 'A short name that IDs can use for a namespace.' })
+class Prefix {
+  @Required(() => String, 'Without its colon.')
+  name!: string;
+
+  @Required(() => String, 'What it stands for.')
+  namespace!: string;
+}
+
+@ObjectType({ description: 'How this knowledge base is read.' })
+export class Settings {
+  @Required(
+    () => [ID],
+    'Instances of these and of their subclasses are items. With none, everything that has feedback is.',
+  )
+  itemClasses!: string[];
+
+  @Required(() => [Prefix], 'The common prefixes, and those that imported files declared.')
+  prefixes!: Prefix[];
+
+  @Required(() => [RoleSetting], 'The properties whose role is not the default.')
+  roles!: RoleSetting[];
+
+  @Required(() => [[ID]], 'Chains of properties that each count as one feature.')
+  chains!: string[][];
+
+  @Required(() => [SentenceTemplate], 'The templates that replace built-in sentences.')
+  sentences!: SentenceTemplate[];
+
+  @Optional(() => RatingScale, 'As set, or else the range of the stored ratings. Null where there is neither.')
+  ratingScale?: RatingScale;
+
+  @Required(() => [String], 'The names that facts and feedback are filed under.')
+  sources!: string[];
+}
+
+@InputType({ description: 'Changes to the settings. Whatever is left out stays as it is.' })
+export class SettingsInput {
+  @Optional(() => [ID], 'Replaces the item classes.')
+  itemClasses?: string[];
+
+  @Optional(() => [RoleSetting], 'Sets these roles, and leaves the others alone.')
+  roles?: RoleSetting[];
+
+  @Optional(() => [[ID]], 'Replaces the chains, such as work → production → maker.')
+  chains?: string[][];
+
+  @Optional(() => [SentenceTemplate], 'Sets these templates, and leaves the others alone.')
+  sentences?: SentenceTemplate[];
+
+  @Optional(() => RatingScale, 'Null returns to the range of the stored ratings.')
+  ratingScale?: RatingScale | null;
+}

@@ -1,0 +1,52 @@
+import { Float, ID, ObjectType } from 'type-graphql';
+import type { Origin } from '../src/evidence/path.js';
+import type { FeedbackKind } from '../src/model/feedback.js';
+import { FeedbackKindEnum, OriginEnum } from './enums.js';
+import { Optional, Required } from './field.js';
+import { Resource } from './resource.type.js';
+import { DateTimeScalar } from './scalars.js';
+
+@ObjectType({ description: 'Someone with feedback, interests or a stored profile.', simpleResolvers: true })
+export class User {
+  @Required(() => ID, 'The plain id that the user was given, or else their IRI.')
+  id!: string;
+
+  @Required(() => String, "The user's IRI, by which RDF files can refer to them.")
+  iri!: string;
+}
+
+@ObjectType({ description: 'How much a user cares for a topic.', simpleResolvers: true })
+export class Interest {
+  @Required(() => Resource, 'What the interest is in.')
+  topic!: Resource;
+
+  @Required(() => Float, 'From -1 (dislike) to 1.')
+  weight!: number;
+
+  @Optional(() => String, 'When the interest holds, such as "work". Null for always.')
+  context?: string;
+
+  @Required(() => OriginEnum, 'How the interest came to be known.')
+  origin!: Origin;
+}
+
+@ObjectType({ description: 'One thing that a user did.', simpleResolvers: true })
+export class Feedback {
+  @Required(() => Resource, 'What it was done to, which need not be in the catalogue.')
+  item!: Resource;
+
+  @Required(() => FeedbackKindEnum, 'What was done.')
+  kind!: FeedbackKind;
+
+  @Optional(() => Float, 'The rating, or how many times.')
+  value?: number;
+
+  @Optional(() => DateTimeScalar, 'When. Null where an imported row did not say.')
+  at?: Date;
+
+  @Optional(() => String, 'The context that was recorded with it.')
+  context?: string;
+
+  @Optional(() => ID, 'The `id` that it was recorded under.')
+  eventId?: string;
+}

@@ -1,0 +1,96 @@
+import { SingleBar } from 'cli-progress';
+import { Command } from 'commander';
+import { readFiles, type FileOptions } from '../importing/files.js';
+import { EXTENSIONS } from '../importing/formats.js';
+import { COLUMN_ROLES, type ColumnRole } from '../importing/tables/feedback-columns.js';
+import { FEEDBACK_KINDS } from '../model/feedback.js';
+import type { ImportSummary } from '../model/import.js';
+import { withKnowledgeBase } from './knowledge-base.js';
+import { choiceOption, counted, dataOption, print } from './terminal.js';
+
+type Flags = FileOptions &
+  Partial<Record<`${ColumnRole}Column`, string>> & {
+    data: string;
+    itemClass?: string[];
+    replace?: boolean;
+    force?: boolean;
+  };
+
+const COLUMN_MEANINGS: Record<ColumnRole, string> = {
+  user: 'users',
+  item: 'items',
+  kind: 'kinds of feedback',
+  value: 'ratings or counts',
+  at: 'times',
+  context: 'contexts',
+  id: 'event ids',
+};
+
+function adviceOnItems({ totals, commonestClasses, feedbackOutsideCatalogue }: ImportSummary): string[] {
+  if (totals.items > 0) {
+    return feedbackOutsideCatalogue > 0
+      ? [
+          `Of the feedback, ${counted(feedbackOutsideCatalogue, 'event')} concern things outside the catalogue, which are not offered.`,
+        ]
+      : [];
+  }
+  if (commonestClasses.length === 0)
+    return ['There are no items yet. Import feedback, or typed facts with --item-class.'];
+  return [
+    'There are no items. Import again with --item-class and one of the commonest classes:',
+    ...commonestClasses.map(({ iri, instances }) => `  ${iri} (${counted(instances, 'instance')})`),
+  ];
+}
+
+function summaryLines(summary: ImportSummary): string[] {
+  const { addedFacts, addedFeedback, removed, skipped, skipReasons, notes, totals } = summary;
+  return [
+    `Added ${counted(addedFacts, 'fact')} and ${counted(addedFeedback, 'feedback event')}${removed > 0 ? `; removed ${counted(removed, 'older statement')}` : ''}.`,
+    ...(skipped > 0
+      ? [`Skipped ${skipped.toLocaleString('en')}${skipped > skipReasons.length ? ', among them' : ''}:`]
+      : []),
+    ...skipReasons.map((reason) => `  ${reason}`),
+    ...notes,
+    `The knowledge base has ${counted(totals.items, 'item')}, ${counted(totals.users, 'user')}, ${counted(totals.facts, 'fact')} and ${counted(totals.feedback, 'feedback event')}.`,
+    ...adviceOnItems(summary),
+  ];
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const bar = new SingleBar({ format: 'Importing {bar} {percentage}%, {eta_formatted} left', clearOnComplete: true });
+  const onProgress = (bytesRead: number, bytesInAll: number) => bar.update(bytesRead / bytesInAll);
+  const columns = Object.fromEntries(COLUMN_ROLES.map((role) => [role, flags[`${role}Column`]]));
+  const parts = await readFiles(paths, { ...flags, columns, onProgress });
+  const options = { itemClasses: flags.itemClass, replace: flags.replace, force: flags.force };
+  bar.start(1, 0);
+  const summary = await withKnowledgeBase(flags.data, { create: true }, (base) => base.import(parts, options)).finally(
+    () => bar.stop(),
+  );
+  print(summaryLines(summary));
+}
+
+export function importCommand(): Command {
+  const command = new Command('import')
+    .description('Read RDF files and feedback tables, gzipped or not. All of them go in, or none.')
+    .argument('<files...>', 'Turtle, TriG, N-Triples, N-Quads, RDF/XML, JSON-LD, CSV or TSV')
+    .addOption(dataOption())
+    .option(
+      '--item-class <class>',
+      'offer the instances of this class and its subclasses (repeatable)',
+      (id, ids: string[] = []) => [...ids, id],
+    )
+    .option('--source <name>', "file everything under this name (default: each file's name)")
+    .option('--replace', 'swap the source for these files, instead of adding to it')
+    .option('--force', 'replace even where that drops more than half of the source')
+    .option('--skip-invalid', 'report and skip bad lines of N-Triples, N-Quads and tables')
+    .option('--base <iri>', 'resolve relative IRIs against this')
+    .addOption(choiceOption('--format <extension>', 'read the files as if they had this extension', EXTENSIONS))
+    .optionsGroup('Feedback tables:')
+    .addOption(choiceOption('--kind <kind>', 'for rows that give none', FEEDBACK_KINDS));
+  for (const role of COLUMN_ROLES)
+    command.option(`--${role}-column <header>`, `the column of ${COLUMN_MEANINGS[role]}`);
+  return command
+    .addOption(choiceOption('--date-order <order>', 'how to read 01/02/2026', ['dmy', 'mdy']))
+    .addOption(choiceOption('--decimal-mark <mark>', 'how to read 1,234 and 1.234', ['.', ',']))
+    .action(run);
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Engine } from '../engine/engine.js';
+import { codeOf, SemrecError } from '../errors.js';
+import { readNotice, removeNotice } from '../server/notice.js';
+import { recordFolder } from '../store/record.js';
+import { dataOf, RemoteKnowledgeBase, type Answer, type KnowledgeBase } from './remote.js';
+
+const PATIENCE_MS = 10_000;
+
+/** Whoever gets the folder knows that any notice in it was left by a server that died. */
+export async function openEngine(folder: string): Promise<Engine> {
+  const engine = await Engine.open(folder);
+  await removeNotice(folder);
+  return engine;
+}
+
+const local = (engine: Engine): KnowledgeBase => ({
+  import: (parts, options) => engine.import(parts, options),
+  export: (source) => engine.export(source),
+  async query<T>(query: string, variables: Record<string, unknown>) {
+    const apollo = await (await import('../server/graphql-route.js')).startApollo();
+    const { body } = await apollo.executeOperation({ query, variables }, { contextValue: { engine } });
+    await apollo.stop();
+    return dataOf((body.kind === 'single' ? body.singleResult : {}) as Answer<T>);
+  },
+  close: () => engine.close(),
+});
+
+/** LevelDB admits one process, so where a server holds the folder, commands go through it. */
+async function reach(folder: string): Promise<KnowledgeBase> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return local(await openEngine(folder));
+    } catch (error) {
+      if (codeOf(error) !== 'STORE_LOCKED') throw error;
+      const notice = await readNotice(folder);
+      const remote = notice && new RemoteKnowledgeBase(notice);
+      if (remote && (await remote.answers())) return remote;
+      // The holder is a server that is still starting, or another command.
+      if (Date.now() > deadline) throw error;
+      await sleep(200);
+    }
+  }
+}
+
+export async function withKnowledgeBase<T>(
+  folder: string,
+  { create }: { create: boolean },
+  work: (base: KnowledgeBase) => Promise<T>,
+): Promise<T> {
+  if (!create && !existsSync(recordFolder(folder))) {
+    throw new SemrecError(
+      'NOT_FOUND',
+      `There is no knowledge base in ${folder}. Name its folder with --data, or import something first.`,
+    );
+  }
+  const base = await reach(folder);
+  try {
+    return await work(base);
+  } finally {
+    await base.close();
+  }
+}

@@ -1,0 +1,60 @@
+import { Command } from 'commander';
+import { MAX_PAGE_SIZE } from '../engine/paging.js';
+import { STRATEGIES } from '../ranking/strategies.js';
+import { withKnowledgeBase } from './knowledge-base.js';
+import { choiceOption, dataOption, print, wholeNumber } from './terminal.js';
+
+const QUERY = `
+  query ($user: ID!, $first: Int!, $paths: Int!, $strategy: Strategy! = AUTO, $context: String, $domain: ID, $language: String) {
+    user(id: $user) { id }
+    recommendations(user: $user, first: $first, strategy: $strategy, context: $context, domain: $domain) {
+      nodes {
+        item { id label(language: $language) }
+        score
+        pathCount
+        paths(first: $paths) { kind contribution sentence(language: $language) }
+      }
+    }
+  }`;
+
+interface Entry {
+  readonly item: { id: string; label: string };
+  readonly score: number;
+  readonly pathCount: number;
+  readonly paths: { contribution: number; sentence: string }[];
+}
+
+const signed = (number: number) => `${number < 0 ? '' : '+'}${number.toFixed(3)}`.padStart(10);
+
+function entryLines({ item, score, pathCount, paths }: Entry, position: number): string[] {
+  const rest = paths.reduce((left, { contribution }) => left - contribution, score);
+  return [
+    `${position + 1}. ${item.label}${item.label === item.id ? '' : ` (${item.id})`}: ${score.toFixed(3)}`,
+    ...paths.map(({ contribution, sentence }) => `${signed(contribution)}  ${sentence}`),
+    ...(pathCount > paths.length ? [`${signed(rest)}  and ${pathCount - paths.length} more`] : []),
+  ];
+}
+
+async function run(user: string, { data, json, ...variables }: { data: string; json?: boolean }): Promise<void> {
+  const answer = await withKnowledgeBase(data, { create: false }, (base) =>
+    base.query<{ user: unknown; recommendations: { nodes: Entry[] } }>(QUERY, { ...variables, user }),
+  );
+  const { nodes } = answer.recommendations;
+  if (!answer.user) console.error('There is no such user, so this is what a new visitor gets.');
+  if (json) console.log(JSON.stringify(nodes, undefined, 2));
+  else print(nodes.length > 0 ? nodes.flatMap(entryLines) : ['There is nothing to recommend.']);
+}
+
+export const recommendCommand = (): Command =>
+  new Command('recommend')
+    .description("Print a user's recommendations, with their reasons.")
+    .argument('<user>', 'a plain id, a prefixed name or an IRI')
+    .addOption(dataOption())
+    .option('--first <count>', 'how many items', wholeNumber(MAX_PAGE_SIZE), 10)
+    .option('--paths <count>', 'how many reasons for each', wholeNumber(MAX_PAGE_SIZE), 3)
+    .addOption(choiceOption('--strategy <name>', 'which paths count', STRATEGIES))
+    .option('--context <name>', 'favour the interests held in this context')
+    .option('--domain <class>', 'only items of this class')
+    .option('--language <tag>', 'of labels and sentences')
+    .option('--json', 'print JSON')
+    .action(run);

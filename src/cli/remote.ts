@@ -1,0 +1,70 @@
+import { once } from 'node:events';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { SemrecError, type ErrorCode } from '../errors.js';
+import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
+import type { Notice } from '../server/notice.js';
+
+/** What commands need, from the folder itself or from the server that holds it. */
+export interface KnowledgeBase {
+  import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary>;
+  export(source?: string): AsyncIterable<string | Buffer>;
+  query<T>(query: string, variables: Record<string, unknown>): Promise<T>;
+  close(): Promise<void>;
+}
+
+export interface Answer<T> {
+  readonly data: T;
+  readonly errors?: readonly { message: string; extensions: { code: ErrorCode } }[];
+}
+
+export function dataOf<T>({ data, errors }: Answer<T>): T {
+  if (errors) throw new SemrecError(errors[0].extensions.code, errors[0].message);
+  return data;
+}
+
+const read = async <T>(response: IncomingMessage): Promise<T> => dataOf((await json(response)) as Answer<T>);
+
+export class RemoteKnowledgeBase implements KnowledgeBase {
+  constructor(private readonly notice: Notice) {}
+
+  answers(): Promise<boolean> {
+    return this.query('{ __typename }', {}).then(Boolean, () => false);
+  }
+
+  async import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary> {
+    async function* lines() {
+      yield `${JSON.stringify(options)}\n`;
+      for await (const part of parts) yield `${JSON.stringify(part)}\n`;
+    }
+    return read(await this.#post('/admin/import', lines()));
+  }
+
+  async *export(source?: string): AsyncGenerator<Buffer> {
+    const response = await this.#post(
+      `/admin/export${source === undefined ? '' : `?source=${encodeURIComponent(source)}`}`,
+      [],
+    );
+    if (response.statusCode !== 200) await read(response);
+    yield* response as AsyncIterable<Buffer>;
+  }
+
+  async query<T>(query: string, variables: Record<string, unknown>): Promise<T> {
+    return read(await this.#post('/graphql', [JSON.stringify({ query, variables })]));
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  /** A failure in `body` breaks the connection, which makes the server drop what it has received. */
+  async #post(path: string, body: AsyncIterable<string> | Iterable<string>): Promise<IncomingMessage> {
+    const headers = { authorization: `Bearer ${this.notice.key}`, 'content-type': 'application/json' };
+    const request = httpRequest(this.notice.url + path, { method: 'POST', headers, agent: false });
+    const [sent, answered] = await Promise.allSettled([pipeline(body, request), once(request, 'response')]);
+    // The server may refuse before all is sent, and then its reason is the one that matters.
+    if (answered.status === 'fulfilled') return answered.value[0] as IncomingMessage;
+    throw sent.status === 'rejected' ? sent.reason : answered.reason;
+  }
+}

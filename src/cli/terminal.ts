@@ -1,0 +1,27 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export const dataOption = (): Option =>
+  new Option('--data <folder>', 'where the knowledge base is kept').env('SEMREC_DATA').default('semrec-data');
+
+export const wholeNumber =
+  (max: number) =>
+  (text: string): number => {
+    if (!/^\d+$/.test(text) || Number(text) > max) throw new InvalidArgumentError(`Give a whole number up to ${max}.`);
+    return Number(text);
+  };
+
+/** As `choices`, but in any letter case. */
+export const choiceOption = (flags: string, description: string, choices: readonly string[]): Option =>
+  new Option(flags, description).choices(choices).argParser((text) => {
+    const choice = choices.find((known) => known.toLowerCase() === text.toLowerCase());
+    if (!choice) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+    return choice;
+  });
+
+/** Text from data must not steer the terminal. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+
+export const print = (lines: readonly string[]): void => console.log(lines.map(printable).join('\n'));
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,0 +1,32 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf } from '../errors.js';
+
+export const adminKeyFile = (dataFolder: string): string => join(dataFolder, 'admin.key');
+
+export const newKey = (): string => randomBytes(32).toString('base64url');
+
+/** The key in the data folder, made at first use and readable by its owner alone. */
+export async function storedAdminKey(dataFolder: string): Promise<string> {
+  const path = adminKeyFile(dataFolder);
+  const stored = await readFile(path, 'utf8').catch((error: unknown) => {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    return '';
+  });
+  if (stored.trim()) return stored.trim();
+  const key = newKey();
+  await writeFile(path, `${key}\n`, { mode: 0o600, flush: true });
+  return key;
+}
+
+const digest = (text: string) => createHash('sha256').update(text).digest();
+
+/** Tests an Authorization header, in a time that says nothing about the keys. */
+export function bearerTest(keys: readonly string[]): (header?: string) => boolean {
+  const digests = keys.map(digest);
+  return (header = '') => {
+    const offered = digest(/^Bearer +(.+)$/i.exec(header)?.[1] ?? '');
+    return digests.some((known) => timingSafeEqual(known, offered));
+  };
+}

@@ -1,0 +1,84 @@
+const REASONS = `{
+    nodes {
+      item { id label }
+      score
+      paths { kind contribution sentence }
+    }
+  }`;
+
+const EXAMPLES = [
+  `# What to offer Ada, and why. She is one of the demo's users.
+query ForAda {
+  recommendations(user: "ada", first: 5) ${REASONS}
+}`,
+  `# A visitor needs no account.
+query ForAVisitor {
+  recommendations(
+    likes: ["dbr:Blade_Runner"]
+    interests: [{ topic: "dbr:Jazz", weight: 0.8 }]
+    first: 5
+  ) ${REASONS}
+}`,
+  `# Where one item stands, down to each fact.
+query Why {
+  explain(user: "ada", item: "dbr:The_Matrix") {
+    rank
+    exclusions
+    recommendation {
+      score
+      evidence { kind contribution }
+      paths {
+        sentence
+        steps { from { label } predicate { label } to { label } inverse source }
+      }
+    }
+  }
+}`,
+  `# Run this, then ForAda again.
+mutation Like {
+  recordFeedback(feedback: [{ user: "ada", item: "dbr:Miles_Davis", kind: LIKE }]) { added }
+}`,
+  `# What this knowledge base holds.
+query Browse {
+  users(first: 5) { totalCount nodes { id label } }
+  items(first: 5) { totalCount nodes { id label } }
+}`,
+];
+
+export const PAGE = `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8" />
+    <meta name="viewport" content="width=device-width, initial-scale=1" />
+    <title>semrec</title>
+    <link rel="icon" href="data:," />
+    <link rel="stylesheet" href="graphiql/graphiql.css" />
+  </head>
+  <body style="margin: 0">
+    <div id="root" style="height: 100dvh"></div>
+    <script src="graphiql/react.js"></script>
+    <script src="graphiql/react-dom.js"></script>
+    <script src="graphiql/graphiql.js"></script>
+    <script src="graphiql/start.js"></script>
+  </body>
+</html>
+`;
+
+// The key travels in the fragment, which browsers never send, and leaves the address bar at once.
+export const START_SCRIPT = `
+const linked = new URLSearchParams(location.hash.slice(1)).get('key');
+if (linked) sessionStorage.setItem('semrec-key', linked);
+history.replaceState(null, '', location.pathname);
+addEventListener('hashchange', () => location.reload());
+const key = sessionStorage.getItem('semrec-key');
+const headers = key ? { authorization: 'Bearer ' + key } : {};
+
+ReactDOM.createRoot(document.getElementById('root')).render(
+  React.createElement(GraphiQL, {
+    fetcher: GraphiQL.createFetcher({ url: 'graphql', headers, enableIncrementalDelivery: false }),
+    defaultTabs: ${JSON.stringify(EXAMPLES.map((query) => ({ query })))},
+    defaultHeaders: key ? undefined : '{ "authorization": "Bearer PASTE_THE_ADMIN_KEY" }',
+    defaultEditorToolsVisibility: key ? false : 'headers',
+  }),
+);
+`;

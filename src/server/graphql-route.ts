@@ -1,0 +1,70 @@
+import type { IncomingMessage } from 'node:http';
+import { ApolloServer, HeaderMap } from '@apollo/server';
+import { ApolloServerErrorCode, unwrapResolverError } from '@apollo/server/errors';
+import {
+  ApolloServerPluginCacheControlDisabled,
+  ApolloServerPluginLandingPageDisabled,
+  ApolloServerPluginSchemaReportingDisabled,
+  ApolloServerPluginUsageReportingDisabled,
+} from '@apollo/server/plugin/disabled';
+import readBody from 'raw-body';
+import type { Context } from '../../resolvers/arguments.js';
+import { buildSchema } from '../../resolvers/build-schema.js';
+import { badInput, messageOf, SemrecError } from '../errors.js';
+import { publicError, type Route } from './respond.js';
+
+const MAX_BODY_MEGABYTES = 16;
+const MAX_TOKENS = 50_000;
+
+export async function startApollo(): Promise<ApolloServer<Context>> {
+  const apollo = new ApolloServer<Context>({
+    schema: buildSchema(),
+    introspection: true,
+    includeStacktraceInErrorResponses: false,
+    stopOnTerminationSignals: false,
+    parseOptions: { maxTokens: MAX_TOKENS },
+    plugins: [
+      ApolloServerPluginCacheControlDisabled(),
+      ApolloServerPluginLandingPageDisabled(),
+      ApolloServerPluginSchemaReportingDisabled(),
+      ApolloServerPluginUsageReportingDisabled(),
+    ],
+    formatError: (formatted, error) =>
+      formatted.extensions?.code === ApolloServerErrorCode.INTERNAL_SERVER_ERROR && formatted.path
+        ? { ...formatted, ...publicError(unwrapResolverError(error)) }
+        : formatted,
+  });
+  await apollo.start();
+  return apollo;
+}
+
+async function jsonBody(request: IncomingMessage): Promise<unknown> {
+  if (request.method !== 'POST') return undefined;
+  if (!/^application\/json\b/i.test(request.headers['content-type'] ?? ''))
+    throw badInput('Send the request as application/json.');
+  const options = { length: request.headers['content-length'], limit: MAX_BODY_MEGABYTES * 2 ** 20 };
+  const bytes = await readBody(request, options).catch((error: readBody.RawBodyError) => {
+    throw error.type === 'entity.too.large'
+      ? new SemrecError('LIMIT_EXCEEDED', `A request can be at most ${MAX_BODY_MEGABYTES} MB.`)
+      : badInput(error.message);
+  });
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw badInput(`The request is not JSON: ${messageOf(error)}`);
+  }
+}
+
+export function graphqlRoute(apollo: ApolloServer<Context>, context: Context): Route {
+  return async (request, response, { search }) => {
+    const headers = new HeaderMap(Object.entries(request.headers).map(([name, value]) => [name, String(value)]));
+    const answer = await apollo.executeHTTPGraphQLRequest({
+      httpGraphQLRequest: { method: request.method ?? 'GET', headers, search, body: await jsonBody(request) },
+      context: () => Promise.resolve(context),
+    });
+    // graphql 16 has no incremental delivery, so a body is always complete.
+    const body = answer.body.kind === 'complete' ? answer.body.string : '';
+    response.writeHead(answer.status ?? 200, { ...Object.fromEntries(answer.headers), 'cache-control': 'no-store' });
+    response.end(body);
+  };
+}
