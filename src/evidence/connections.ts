@@ -38,7 +38,12 @@ function* factMoves(graph: Graph, from: Node): Generator<{ to: Node; move: Move 
   for (const [rows, inverse] of sides) {
     for (const fact of rows.sort(facts.compare)) {
       const predicate = facts.predicate.get(fact);
-      if (!graph.roles.isFeature(predicate, facts.object.get(fact)) && !graph.roles.relation(predicate)) continue;
+      const object = facts.object.get(fact);
+      if (
+        graph.classes.named.has(object) ||
+        !(graph.roles.isFeature(predicate, object) || graph.roles.relation(predicate))
+      )
+        continue;
       for (const to of graph.aliases.faces((inverse ? facts.subject : facts.object).get(fact))) {
         const key = `${predicate} ${to} ${inverse}`;
         if (!seen.has(key) && !graph.users.has(to))

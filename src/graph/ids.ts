@@ -1,5 +1,5 @@
-import { expandId, ID_SPACES, plainIdOf, plainIri, prefixOf, spelledOut, type IdSpace } from '../rdf/ids.js';
-import type { Term } from '../rdf/term.js';
+import { expandId, ID_SPACES, isFullIri, plainIdOf, plainIri, prefixOf, spelledOut, type IdSpace } from '../rdf/ids.js';
+import { isLiteral, type Term } from '../rdf/term.js';
 import type { Node } from './tables/dictionary.js';
 import type { Tables } from './tables/tables.js';
 
@@ -28,8 +28,8 @@ export class Ids {
   /** The id that leads back to this node where an id of `space`, or else of any kind, is expected. */
   idOf(node: Node, space?: IdSpace): string {
     const term = this.tables.terms.term(node);
-    const id = plainIdOf(term)?.id;
-    return id?.trim() && (space ? this.term(id, space) : this.anyTerm(id)) === term ? id : spelledOut(term);
+    const id = plainIdOf(term)?.id ?? (isFullIri(term) || isLiteral(term) ? '' : term);
+    return id.trim() && (space ? this.term(id, space) : this.anyTerm(id)) === term ? id : spelledOut(term);
   }
 
   /** What comes before the colon in stored plain ids such as `sku:9`. Adopting it as a prefix would change them. */

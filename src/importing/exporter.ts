@@ -1,13 +1,13 @@
 import { memo } from '../collections.js';
 import { quoted, SemrecError } from '../errors.js';
 import type { Settings } from '../model/settings.js';
-import { MUTATIONS, readSourceGraph, UPSERTS } from '../model/source.js';
+import { readSourceGraph, WRITTEN_SOURCES } from '../model/source.js';
 import { toNQuads, withBlankNodes } from '../rdf/n-quads.js';
 import type { Quad, Term } from '../rdf/term.js';
 import type { Writer } from '../writing/writer.js';
 
 export const sourceNames = (settings: Settings): string[] =>
-  [...new Set([...settings.section('source').keys(), MUTATIONS, UPSERTS])].sort();
+  [...settings.section('source').keys(), ...WRITTEN_SOURCES].sort();
 
 /** The whole record as N-Quads, which an import restores; or one source's statements as they came. */
 export async function* exportRecord({ record, index, turns }: Writer, source?: string): AsyncGenerator<string> {

@@ -50,7 +50,10 @@ async function* contentsOf(
   onBytes: (count: number) => void,
 ) {
   const text = textOfFile(path, onBytes);
-  if (format === 'table') return yield* readFeedbackTable(text, options);
+  if (format === 'table') {
+    yield* readFeedbackTable(text, options);
+    return;
+  }
   // The default base leaves out the folder, so that a file means the same wherever it lies.
   const base = options.base ?? `file:///${encodeURIComponent(basename(path))}`;
   const document = { base, blankScope: await blankScopeOf(path, source) };

@@ -2,6 +2,7 @@ import type { QuadTable } from '../graph/tables/quad-table.js';
 import type { Row } from '../graph/tables/row-index.js';
 import { DIRECT, type StoredQuad } from '../model/change.js';
 import type { ImportOptions, ImportSummary } from '../model/import.js';
+import { WRITTEN_SOURCES } from '../model/source.js';
 import { usualSpelling } from '../rdf/vocabulary.js';
 import { Draft } from '../writing/draft.js';
 import type { Writer } from '../writing/writer.js';
@@ -43,7 +44,7 @@ function settingsOf({ index }: Writer, stage: Stage, { itemClasses = [] }: Impor
     if (!isOutdated) draft.set(section, key, value);
   }
   for (const id of itemClasses) draft.set('itemClass', usualSpelling(stage.prefixes.ids.term(id, 'resource')), '');
-  for (const source of stage.generations.keys()) draft.set('source', source, '');
+  for (const source of stage.generations.keys()) if (!WRITTEN_SOURCES.includes(source)) draft.set('source', source, '');
   stage.prefixes.writeTo(draft);
   return draft;
 }

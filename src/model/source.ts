@@ -7,6 +7,7 @@ export const SOURCE_GRAPH = 'urn:semrec:source:';
 export const SETTINGS = '_settings';
 export const MUTATIONS = '_mutations';
 export const UPSERTS = '_upserts';
+export const WRITTEN_SOURCES = [MUTATIONS, UPSERTS];
 
 /** The graph that stands for a source and, for TriG and N-Quads, the graph that a fact came in. */
 export const sourceGraph = (source: string, originalGraph: Term = ''): Term =>

@@ -3,7 +3,7 @@ import { isBlank, type Quad, type Term } from './term.js';
 
 const writer = new Writer({ format: 'N-Quads' });
 
-const parsed = (term: Term) => termFromId(term, DataFactory) as N3Term;
+const parsed = (term: Term) => termFromId(term, DataFactory);
 
 export const toRdfJs = ({ subject, predicate, object, graph }: Quad): N3Quad =>
   new N3Quad(parsed(subject), parsed(predicate), parsed(object), parsed(graph));

@@ -6,7 +6,7 @@ const REASONS = `{
     }
   }`;
 
-const EXAMPLES = [
+export const EXAMPLES = [
   `# What to offer Ada, and why. She is one of the demo's users.
 query ForAda {
   recommendations(user: "ada", first: 5) ${REASONS}

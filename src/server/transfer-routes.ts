@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { pipeline } from 'node:stream/promises';
+import { finished, pipeline } from 'node:stream/promises';
 import type { Engine } from '../engine/engine.js';
 import { badInput } from '../errors.js';
 import type { ImportOptions, ImportPart } from '../model/import.js';
@@ -27,8 +27,10 @@ export const importRoute =
     try {
       const options = (await lines.next()).value as ImportOptions;
       sendJson(response, 200, { data: await engine.import(lines as AsyncIterable<ImportPart>, options) });
-    } finally {
-      request.resume();
+    } catch (error) {
+      // A client that is still sending would not hear the reason.
+      await finished(request.resume());
+      throw error;
     }
     engine.warmUp();
   };

@@ -39,7 +39,7 @@ export class SafeQuadstore {
   static #over(backend: ClassicLevel): Quadstore {
     const dataFactory = DataFactory as RDF.DataFactory;
     return new Quadstore({
-      backend: backend as unknown as StoreOpts['backend'],
+      backend: backend,
       dataFactory,
       indexes: [[...ORDERING]],
     });

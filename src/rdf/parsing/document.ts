@@ -31,7 +31,9 @@ export class ParseError extends Error {
 export function documentFactory(): RDF.DataFactory {
   let anonymous = 0;
   const blankNode = (label?: string) => DataFactory.blankNode(label === undefined ? `a${anonymous++}` : `n${label}`);
-  return { ...(DataFactory as RDF.DataFactory), blankNode };
+  const factory = DataFactory as RDF.DataFactory;
+  // The JSON-LD parser passes null for a plain string, which n3 does not expect.
+  return { ...factory, blankNode, literal: (text, tag) => factory.literal(text, tag ?? undefined) };
 }
 
 function iriOf({ value }: RDF.NamedNode): Term {

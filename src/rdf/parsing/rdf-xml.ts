@@ -16,7 +16,7 @@ class WholeDocumentParser extends RdfXmlParser {
   constructor({ base, blankScope }: DocumentOptions) {
     super({ baseIRI: base, dataFactory: documentFactory() });
     this.#blankScope = blankScope;
-    this.on('error', (error) => (this.#failure ??= error));
+    this.on('error', (error: Error) => (this.#failure ??= error));
   }
 
   override push(quad: RDF.Quad | null): boolean {

@@ -1,0 +1,111 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { EXAMPLES } from '../src/server/graphiql-page.js';
+import { running, semrec } from './support/cli.js';
+import { sortedLines, turtle } from './support/engine.js';
+import { FILMS } from './support/films.js';
+import { filesWith, scratch } from './support/folders.js';
+import { clientOf, KEY } from './support/http.js';
+
+const [films, orders, broken, offScale] = filesWith({
+  'films.ttl': turtle(FILMS),
+  'orders.csv': 'buyer,sku,n\nzoe,gladiator,2',
+  'broken.nt': `${Array.from({ length: 20_000 }, (_, n) => `<urn:a:${n}> <urn:b> <urn:c> .\n`).join('')}oops`,
+  'off-scale.csv': `user,item,rating\n${'u,i,9\n'.repeat(300_000)}`,
+});
+const ORDER_FLAGS = ['--user-column', 'buyer', '--value-column', 'n', '--kind', 'consume'];
+
+describe.each(['alone', 'through the running server'])('a command, %s,', (mode) => {
+  it('imports, recommends, refuses a broken file, and exports what an import restores', async () => {
+    const [data, copy] = [scratch(), scratch()];
+    if (mode !== 'alone') await running(['serve', '--data', data], { SEMREC_ADMIN_KEY: KEY });
+
+    const unclassed = await semrec('import', films, '--data', data, '--item-class', 'ex:Flim');
+    expect(unclassed.stdout).toMatch(
+      /ex:Flim has no instances[^]*There are no items[^]*example.org\/Film \(5 instances\)/,
+    );
+    const imported = await semrec(
+      'import',
+      films,
+      orders,
+      '--data',
+      data,
+      '--item-class',
+      'ex:Film',
+      '--item-class',
+      'ex:Book',
+      ...ORDER_FLAGS,
+    );
+    expect(imported.stdout).toMatch(/^Added 0 facts and 1 feedback event\.\nThe knowledge base has 7 items, 4 users/);
+
+    const advice = await semrec('recommend', 'zoe', '--data', data, '--strategy', 'content');
+    expect(advice.stdout).toMatch(
+      /^1\. Alien \(alien\): [\d.]+\n +\+[\d.]+ {2}You chose Gladiator, also directed by Ridley Scott\.\n$/,
+    );
+
+    const dump = (await semrec('export', '--data', data)).stdout;
+    expect(await semrec('import', broken, '--data', data)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^semrec: .*broken.nt:20001: /),
+    });
+    expect(await semrec('export', '--data', data, '--source', 'broken.nt')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('no source'),
+    });
+    expect((await semrec('export', '--data', data)).stdout).toBe(dump);
+
+    await semrec('import', ...filesWith({ 'dump.nq': dump }), '--data', copy);
+    expect(sortedLines((await semrec('export', '--data', copy)).stdout)).toEqual(sortedLines(dump));
+    expect(await semrec('recommend', 'ada', '--json', '--data', copy)).toEqual(
+      await semrec('recommend', 'ada', '--json', '--data', data),
+    );
+  });
+});
+
+it("hears the server's refusal in the middle of a long upload", async () => {
+  const data = scratch();
+  const { url } = await running(['serve', '--data', data], { SEMREC_ADMIN_KEY: KEY });
+  await clientOf(url).ask('mutation { updateSettings(settings: { ratingScale: { min: 1, max: 5 } }) { sources } }');
+  expect(await semrec('import', offScale, '--data', data)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('off-scale.csv: the rating 9 is off the scale'),
+  });
+});
+
+it('serves on loopback with a private key that lasts, and keeps an acknowledged write through a kill', async () => {
+  const data = join(scratch(), 'new');
+  const first = await running(['serve', '--data', data]);
+  const key = readFileSync(join(data, 'admin.key'), 'utf8').trim();
+  expect(first.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+  expect(first.greeting).not.toContain(key);
+  expect(['.', 'admin.key', 'server.json'].map((name) => statSync(join(data, name)).mode & 0o077)).toEqual([0, 0, 0]);
+  await clientOf(first.url, key).ask('mutation { upsertItems(items: [{ id: "1" }]) { added } }');
+  await first.stop('SIGKILL');
+
+  const second = await running(['serve', '--data', data]);
+  expect(await clientOf(second.url, key).ask('{ item(id: "1") { id } }')).toEqual({ item: { id: '1' } });
+  expect(await semrec('serve', '--data', data)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('in use by another semrec process'),
+  });
+  expect(await second.stop()).toBe(0);
+});
+
+it("serves the demo, with a link whose key runs GraphiQL's examples and the README's query", async () => {
+  const { greeting, url } = await running(['demo']);
+  const { ask } = clientOf(url, /#key=(\S+)/.exec(greeting)[1]);
+  const [, query, answer] = /```graphql\n([^]*?)```\s*```json\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'));
+  const rounded = (_key, value) => (typeof value === 'number' ? Number(value.toFixed(2)) : value);
+  expect(JSON.parse(JSON.stringify(await ask(query), rounded))).toEqual(JSON.parse(answer));
+  for (const example of EXAMPLES) await ask(example);
+  expect((await ask('{ items { totalCount } }')).items.totalCount).toBeGreaterThan(140);
+});
+
+it('keeps the demo out of real data, and creates no folder just to read it', async () => {
+  const data = scratch();
+  await semrec('import', films, '--data', data);
+  expect((await semrec('demo', '--data', data, '--port', '0')).stderr).toContain('holds other data');
+  expect((await semrec('export', '--data', join(data, 'typo'))).stderr).toContain('There is no knowledge base');
+  expect(existsSync(join(data, 'typo'))).toBe(false);
+});

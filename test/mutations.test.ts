@@ -1,0 +1,184 @@
+import { describe, expect, it } from 'vitest';
+import { engineWith, exported, openEngine, ranked, sentences } from './support/engine.js';
+import { FILMS } from './support/films.js';
+import { serve } from './support/http.js';
+
+async function served(engine) {
+  const client = await serve(engine);
+  const write = async (call) => Object.values(await client.ask(`mutation { ${call} { added removed } }`))[0];
+  return { ...client, engine, write };
+}
+const films = async (extra = '') => served(await engineWith(FILMS + extra));
+const byContent = (engine, user) => ranked(engine, { user, strategy: 'CONTENT' });
+
+describe('feedback', () => {
+  it('creates the user and counts in the very next query', async () => {
+    const { engine, write } = await films();
+    expect(await write('recordFeedback(feedback: [{ user: "new", item: "gladiator" }])')).toEqual({
+      added: 1,
+      removed: 0,
+    });
+    expect(byContent(engine, 'new')).toEqual(['alien']);
+    await write('recordFeedback(feedback: [{ user: "new", item: "gladiator", kind: DISLIKE }])');
+    expect(sentences(engine, 'alien', { user: 'new', strategy: 'CONTENT' })).toEqual([
+      'You disliked Gladiator, also directed by Ridley Scott.',
+    ]);
+    expect(await write('removeFeedback(user: "new", item: "gladiator")')).toEqual({ added: 0, removed: 2 });
+    expect(engine.user('new')).toBeUndefined();
+  });
+
+  it('counts a retry once and two views twice, and lists the newest first', async () => {
+    const { ask, write } = await served(await openEngine(undefined, { clock: () => Date.parse('2026-06-01') }));
+    const retried =
+      'recordFeedback(feedback: [{ user: "u", item: "a", id: "e&1" }, { user: "u", item: "b", kind: RATING, value: 4, at: "2020-01-01T01:00:00+01:00", context: "a+b ?" }])';
+    await write(retried);
+    expect(await write(retried)).toEqual({ added: 0, removed: 0 });
+    for (let n = 0; n < 2; n++) await write('recordFeedback(feedback: [{ user: "u", item: "c", kind: VIEW }])');
+    const { user } = await ask(
+      '{ user(id: "u") { feedback { nodes { item { id } kind value at context eventId } } } }',
+    );
+    expect(user.feedback.nodes).toMatchObject([
+      { kind: 'VIEW' },
+      { kind: 'VIEW' },
+      { item: { id: 'a' }, kind: 'LIKE', eventId: 'e&1', at: '2026-06-01T00:00:00.000Z' },
+      { kind: 'RATING', value: 4, at: '2020-01-01T00:00:00.000Z', context: 'a+b ?' },
+    ]);
+  });
+
+  it('keeps user 42 and item 42 apart, and gives plain ids back as they came', async () => {
+    const { ask, engine } = await served(await openEngine());
+    const odd = ['42', 'sku/9 A', '"Heroes"', '100%', 'a:b', '<x> . <y>', 'ünï\n😀', '__proto__'];
+    await ask('mutation ($feedback: [FeedbackInput!]!) { recordFeedback(feedback: $feedback) { added } }', {
+      feedback: odd.map((id) => ({ user: id, item: id })),
+    });
+    for (const id of odd)
+      expect([engine.user(id).id, engine.item(id).id, engine.resource(id).iri]).toEqual([id, id, engine.item(id).iri]);
+    expect([engine.user('42').iri, engine.resource('urn:semrec:user:42').id]).toEqual([
+      'urn:semrec:user:42',
+      'urn:semrec:user:42',
+    ]);
+  });
+});
+
+it('sets and removes one interest in one context, whatever stated it, and leaves the others', async () => {
+  const { engine, write } = await films(
+    'user:ada foaf:topic_interest ex:epic ; wi:preference [ wi:topic ex:scifi , ex:romance ; wi:weight 0.5 ] .',
+  );
+  const interests = (context?) =>
+    engine
+      .user('ada')
+      .interests(context)
+      .map(({ topic, weight, context: held }) => `${topic.label()} ${weight} ${held}`);
+  await write(
+    'setInterests(user: "ada", interests: [{ topic: "ex:epic", weight: -0.2 }, { topic: "ex:scifi", context: "Work" }])',
+  );
+  await write('removeInterest(user: "ada", topic: "ex:romance")');
+  expect(interests()).toEqual(['Science fiction 1 Work', 'Science fiction 0.5 undefined', 'epic -0.2 undefined']);
+  expect(interests('home')).toHaveLength(2);
+  await write('removeInterest(user: "ada", topic: "ex:scifi", context: "work")');
+  expect(interests()).toEqual(['Science fiction 0.5 undefined', 'epic -0.2 undefined']);
+});
+
+describe('items and users', () => {
+  it('makes a new item recommendable at once, and replaces only the named properties', async () => {
+    const { engine, write } = await films();
+    await write(
+      'upsertItems(items: [{ id: "martian", label: "The Martian", facts: [{ property: "dbo:director", resources: ["ex:scott"] }, { property: "Price", values: [9.5] }] }])',
+    );
+    expect(byContent(engine, 'ada')).toContain('martian');
+    await write(
+      'upsertItems(items: [{ id: "martian", facts: [{ property: "Price", values: [7] }] }, { id: "gladiator", facts: [{ property: "dbo:director", resources: [] }] }])',
+    );
+    expect([engine.item('martian').label(), engine.item('martian').values('Price')]).toEqual(['The Martian', [7]]);
+    expect(byContent(engine, 'ada')).not.toContain('gladiator');
+  });
+
+  it('links items of one request, and matches a plain topic to a plain value', async () => {
+    const { engine, write } = await served(await openEngine());
+    await write(
+      'upsertItems(items: [{ id: "1", facts: [{ property: "sequel", resources: ["2"] }] }, { id: "2" }, { id: "3", facts: [{ property: "genre", resources: ["jazz"] }] }])',
+    );
+    await write('upsertUsers(users: [{ id: "u", label: "Uma" }])');
+    await write('setInterests(user: "u", interests: [{ topic: "jazz" }])');
+    expect(sentences(engine, '2', { likes: ['1'] })).toEqual(['You liked 1, whose sequel is 2.']);
+    expect([engine.user('u').label(), ranked(engine, { user: 'u' })[0]]).toEqual(['Uma', '3']);
+  });
+
+  it('stops offering a deleted item, through a late view too, until it is written again', async () => {
+    const { engine, write } = await served(await openEngine());
+    const view = 'recordFeedback(feedback: [{ user: "u", item: "1", kind: VIEW }])';
+    await write(view);
+    await write('deleteItem(id: "1")');
+    await write(view);
+    expect([ranked(engine, {}), engine.user('u').feedback({ first: 9 }).totalCount]).toEqual([[], 2]);
+    await write('upsertItems(items: [{ id: "1" }])');
+    expect(ranked(engine, {})).toEqual(['1']);
+  });
+
+  it('erases every trace of a user', async () => {
+    const { engine, write } = await films(
+      'user:ben wi:preference [ wi:topic ex:secret ] ; owl:sameAs ex:benny . ex:benny did:VIEW item:dune . user:ada foaf:knows user:ben .',
+    );
+    await write('setInterests(user: "ben", interests: [{ topic: "ex:hidden" }])');
+    await write('deleteUser(id: "ben")');
+    expect(await exported(engine)).not.toMatch(/ben|secret|hidden/);
+    expect(sentences(engine, 'amelie', {})).toEqual(['One person has chosen this.']);
+  });
+
+  it('adds and removes facts, with known prefixes undeclared', async () => {
+    const { engine, write } = await films();
+    const fact = '(turtle: "item:emma dbo:genre ex:scifi ; ex:note [ ex:about ex:x ] .")';
+    expect([await write(`addFacts${fact}`), await write(`addFacts${fact}`)]).toEqual([
+      { added: 3, removed: 0 },
+      { added: 0, removed: 0 },
+    ]);
+    expect(byContent(engine, 'ada')).toContain('emma');
+    expect(await write(`removeFacts${fact}`)).toEqual({ added: 0, removed: 3 });
+    expect(byContent(engine, 'ada')).not.toContain('emma');
+  });
+});
+
+it('words sentences from templates by language, predicate and kind of feedback', async () => {
+  const { ask, engine } = await films('ex:cameron rdfs:label "{seed} $&" .');
+  await ask(`mutation { updateSettings(settings: { sentences: [
+    { language: "de", shape: OPENING, cause: LIKE, template: "Dir gefiel {seed}" }
+    { language: "de", shape: SHARED_FACT, template: "{opening}, ebenfalls {value}." }
+    { shape: SHARED_FACT, predicate: "dbo:director", template: "You loved {seed}: more by {value}!" }
+  ] }) { sentences { template } } }`);
+  expect(sentences(engine, 'dune', { user: 'ada' }, 'de-CH')).toEqual(['Dir gefiel Alien, ebenfalls Science-Fiction.']);
+  expect(sentences(engine, 'dune', { user: 'ada' })).toEqual(['You liked Alien, also in the genre Science fiction.']);
+  expect(sentences(engine, 'aliens', { likes: ['titanic'] })).toEqual(['You loved Titanic: more by {seed} $&!']);
+  expect(sentences(engine, 'gladiator', { dislikes: ['alien'] })).toEqual([
+    'You disliked Alien, also directed by Ridley Scott.',
+  ]);
+});
+
+it.each([
+  [
+    'recordFeedback(feedback: [{ user: "a", item: "b" }, { user: "a", item: "c", kind: RATING }]) { added }',
+    'feedback[1]: a RATING needs a value',
+  ],
+  ['recordFeedback(feedback: [{ user: " ", item: "b" }]) { added }', 'feedback[0]: an id cannot be empty'],
+  [
+    'setInterests(user: "a", interests: [{ topic: "x" }, { topic: "y", weight: -3 }]) { added }',
+    'interests[1]: a weight must be',
+  ],
+  [
+    'upsertItems(items: [{ id: "a" }, { id: "b", facts: [{ property: "p" }] }]) { added }',
+    'items[1]: facts[0]: "p" needs values or resources',
+  ],
+  ['addFacts(turtle: "ex:a ex:b ex:c .\\nex:a nope:b 1 .") { added }', 'turtle, line 2: Undefined prefix'],
+  ['addFacts(turtle: "<a> ex:b 1 .") { added }', 'turtle, line 1: "a" is not an absolute IRI'],
+  ['removeFacts(turtle: "item:alien dbo:genre ex:scifi , [] .") { added }', 'a blank node matches nothing'],
+  ['deleteUser(id: "item:alien") { added }', '"item:alien" is an item'],
+  [
+    'updateSettings(settings: { itemClasses: [], sentences: [{ shape: POPULAR, template: "{nope}" }] }) { sources }',
+    'sentences[0]: "{nope}" is not one of',
+  ],
+  ['updateSettings(settings: { ratingScale: { min: 5, max: 1 } }) { sources }', "a rating scale's min"],
+])('refuses %s, and changes nothing', async (call, message) => {
+  const { engine, refusal } = await films();
+  const before = await exported(engine);
+  expect(await refusal(`mutation { ${call} }`)).toContain(`BAD_USER_INPUT: ${message}`);
+  expect(await exported(engine)).toBe(before);
+});

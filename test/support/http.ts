@@ -1,0 +1,29 @@
+import { onTestFinished } from 'vitest';
+import { startServer } from '../../src/server/server.js';
+
+export const KEY = 'a-key-for-tests';
+
+export function clientOf(url, key = KEY) {
+  const post = (query, variables?) =>
+    fetch(`${url}/graphql`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', authorization: `Bearer ${key}` },
+      body: JSON.stringify({ query, variables }),
+    }).then((response) => response.json());
+  const ask = async (query, variables?) => {
+    const { data, errors } = await post(query, variables);
+    if (errors) throw new Error(errors[0].message);
+    return data;
+  };
+  const refusal = async (query, variables?) => {
+    const [{ message, extensions }] = (await post(query, variables)).errors;
+    return `${extensions.code}: ${message}`;
+  };
+  return { url, post, ask, refusal };
+}
+
+export async function serve(engine) {
+  const server = await startServer(engine, { host: '127.0.0.1', port: 0, keys: [KEY] });
+  onTestFinished(() => server.close());
+  return clientOf(server.url);
+}
