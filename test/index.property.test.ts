@@ -8,7 +8,8 @@ import { scratch } from './support/folders.js';
 
 // Few names, so that changes keep running into each other.
 const one = (...choices) => fc.constantFrom(...choices);
-const some = (arbitrary, maxLength = 3) => fc.array(arbitrary, { minLength: 1, maxLength });
+const some = (arbitrary, maxLength = 3) =>
+  fc.array(arbitrary, { minLength: Math.ceil(maxLength / 2), maxLength, size: 'max' });
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 
 const ITEMS = ['item:1', 'item:2', 'item:3', 'ex:a', 'dbr:A', 'dbr:B'];
@@ -134,6 +135,7 @@ function answers(engine) {
     })),
     popular: explained(engine.recommend({ first: 2 })),
     search: ['x', 'y', 't'].map((search) => engine.resources({ search, first: 99 }).map(({ id }) => id)),
+    domain: engine.resource('ex:Item') && engine.items({ domain: 'ex:Item', first: 99 }).nodes.map(({ id }) => id),
     settings: engine.settings,
   };
 }
@@ -145,10 +147,10 @@ const lines = (quads) =>
 
 it('has an index equal to a full scan of the record, and the answers of a fresh start and of a restored export, after any changes', async () => {
   await fc.assert(
-    fc.asyncProperty(facts(25), fc.array(change, { minLength: 3, maxLength: 14 }), async (start, steps) => {
+    fc.asyncProperty(facts(40), some(change, 8), async (start, steps) => {
       const folder = scratch();
       const engine = await Engine.open(folder);
-      await importFiles(engine, { 'start.ttl': start });
+      await importFiles(engine, { 'start.ttl': start }, { itemClasses: start.length % 3 > 0 ? ['ex:Item'] : [] });
       for (const step of steps) {
         // Asking first makes every reading exist, so that the change has to update it.
         answers(engine);
@@ -167,6 +169,6 @@ it('has an index equal to a full scan of the record, and the answers of a fresh 
       expect(sortedLines(await exported(restored))).toEqual(sortedLines(dump));
       await Promise.all([reopened.close(), restored.close()]);
     }),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 120) },
+    { unbiased: true, seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 200) },
   );
 });

@@ -3,6 +3,7 @@ import type { Graph } from '../graph/graph.js';
 import { classAndSubclasses } from '../graph/item-classes.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { NodeSet } from '../graph/tables/node-set.js';
+import type { Term } from '../rdf/term.js';
 import { spellingsOf } from '../rdf/vocabulary.js';
 import { checkCount, pageOf, type Page, type PageRequest } from './paging.js';
 import { Item, Resource } from './resource.js';
@@ -22,28 +23,27 @@ export function findResource(graph: Graph, id: string): Resource | undefined {
   return graph.tables.knows(node) ? new Resource(graph, graph.aliases.face(node)) : undefined;
 }
 
-/** Tests for a class or any of its subclasses. A class that nothing mentions is more likely a slip than meant. */
-export function instanceTest(graph: Graph, argument: string, id: string): (node: Node) => boolean {
-  const iri = graph.ids.term(id, 'resource');
-  const isInterned = spellingsOf(iri).some((spelling) => graph.terms.find(spelling));
-  const classes = isInterned ? classAndSubclasses(graph.tables, iri) : new Set<Node>();
-  if (![...classes].some((node) => graph.tables.mentions(node) || graph.classes.has(node))) {
-    const known = [...graph.tables.settings.section('itemClass').keys()].sort();
-    const hint = known.length > 0 ? ` The item classes are ${known.join(', ')}.` : '';
-    throw new SemrecError('NOT_FOUND', `${argument}: there is no class ${quoted(id)}.${hint}`);
-  }
-  return (node) => graph.things.types(node).some((type) => classes.has(type));
+/** A class that nothing mentions is more likely a slip than meant. */
+function knownClass({ ids, terms, tables, classes }: Graph, argument: string, id: string): Term {
+  const iri = ids.term(id, 'resource');
+  const nodes = spellingsOf(iri).map((spelling) => terms.find(spelling));
+  if (nodes.some((node) => tables.mentions(node) || classes.has(node))) return iri;
+  const known = [...tables.settings.section('itemClass').keys()].sort();
+  const hint = known.length > 0 ? ` The item classes are ${known.join(', ')}.` : '';
+  throw new SemrecError('NOT_FOUND', `${argument}: there is no class ${quoted(id)}.${hint}`);
 }
+
+export const itemsOfDomain = (graph: Graph, domain?: string): NodeSet =>
+  domain === undefined ? graph.items : graph.domains.itemsOf(knownClass(graph, 'domain', domain));
 
 function list<T>(
   graph: Graph,
   members: NodeSet,
   view: (node: Node) => T,
   request: PageRequest & { search?: string },
-  admits?: (node: Node) => boolean,
 ): Page<T> {
   if (request.search?.trim()) {
-    const matches = graph.search.find(request.search, (node) => members.has(node) && (admits?.(node) ?? true));
+    const matches = graph.search.find(request.search, (node) => members.has(node));
     return pageOf(
       matches,
       ({ rank, node }) => [rank, graph.terms.term(node)],
@@ -51,12 +51,7 @@ function list<T>(
       request,
     );
   }
-  return pageOf(
-    admits ? members.sorted.filter(admits) : members.sorted,
-    (node) => [0, graph.terms.term(node)],
-    view,
-    request,
-  );
+  return pageOf(members.sorted, (node) => [0, graph.terms.term(node)], view, request);
 }
 
 export function listUsers(graph: Graph, request: PageRequest & { search?: string }): Page<User> {
@@ -64,17 +59,20 @@ export function listUsers(graph: Graph, request: PageRequest & { search?: string
 }
 
 export function listItems(graph: Graph, request: PageRequest & { search?: string; domain?: string }): Page<Item> {
-  const isInDomain = request.domain === undefined ? undefined : instanceTest(graph, 'domain', request.domain);
-  return list(graph, graph.items, (node) => new Item(graph, node), request, isInDomain);
+  return list(graph, itemsOfDomain(graph, request.domain), (node) => new Item(graph, node), request);
 }
 
 /** Among equally good matches, what more facts point to comes first. Users are left out. */
 export function searchResources(graph: Graph, request: { search: string; class?: string; first: number }): Resource[] {
   const first = checkCount('first', request.first);
-  const isInstance = request.class === undefined ? undefined : instanceTest(graph, 'class', request.class);
+  const classes =
+    request.class === undefined
+      ? undefined
+      : classAndSubclasses(graph.tables, knownClass(graph, 'class', request.class));
+  const isInstance = (node: Node) => !classes || graph.things.types(node).some((type) => classes.has(type));
   const references = (node: Node) => graph.tables.facts.byObject.count(node);
   return graph.search
-    .find(request.search, (node) => !graph.users.has(node) && (isInstance?.(node) ?? true))
+    .find(request.search, (node) => !graph.users.has(node) && isInstance(node))
     .sort((a, b) => a.rank - b.rank || references(b.node) - references(a.node))
     .slice(0, first)
     .map(({ node }) => new Resource(graph, node));

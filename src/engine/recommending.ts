@@ -8,7 +8,7 @@ import { Ranking } from '../ranking/ranking.js';
 import { MAX_DEPTH, Served } from '../ranking/served.js';
 import { BLENDS, type Strategy } from '../ranking/strategies.js';
 import { checkWeight } from '../writing/interests.js';
-import { instanceTest } from './lookups.js';
+import { itemsOfDomain } from './lookups.js';
 import { checkCount, Page, type PageRequest } from './paging.js';
 import { Recommendation } from './recommendation.js';
 import type { Item } from './resource.js';
@@ -84,7 +84,7 @@ function prepare(
     includeNegative,
     candidates: candidates && new Set(itemNodes(graph, 'candidates', candidates, MAX_LIST_LENGTH)),
     exclude: exclude && new Set(itemNodes(graph, 'exclude', exclude, MAX_LIST_LENGTH)),
-    isInDomain: domain === undefined ? undefined : instanceTest(graph, 'domain', domain),
+    domain: domain === undefined ? undefined : itemsOfDomain(graph, domain),
     wasServed: served?.depth ? (item) => served.has(graph.terms.term(item)) : undefined,
   });
   return { ranking: new Ranking(graph, profile, BLENDS[strategy]), filter };

@@ -1,8 +1,9 @@
 import { reachable } from '../collections.js';
 import type { Triple } from '../rdf/term.js';
-import { rdf } from '../rdf/vocabulary.js';
+import { rdf, rdfs } from '../rdf/vocabulary.js';
 import { Aliases } from './aliases.js';
 import { Describer } from './describer.js';
+import { Domains } from './domains.js';
 import { Features } from './features.js';
 import { Hierarchy } from './hierarchy.js';
 import { Ids } from './ids.js';
@@ -34,6 +35,7 @@ export class Graph {
   #tastes?: Tastes;
   #hierarchy?: Hierarchy;
   #search?: LabelSearch;
+  #domains?: Domains;
 
   constructor(readonly tables: Tables) {
     this.terms = tables.terms;
@@ -59,6 +61,10 @@ export class Graph {
 
   get hierarchy(): Hierarchy {
     return (this.#hierarchy ??= new Hierarchy(this.tables, this.aliases, this.things, this.roles, this.#membership));
+  }
+
+  get domains(): Domains {
+    return (this.#domains ??= new Domains(this.tables, this.things, this.items));
   }
 
   get search(): LabelSearch {
@@ -90,7 +96,11 @@ export class Graph {
     );
     const touched = withFaces([...relinked, ...facts.flatMap(ends), ...events.flatMap(ends)]);
     const moved = [...touched].filter((candidate) => this.#membership.refresh(candidate));
-    for (const changed of touched) this.#search?.refresh(changed);
+    if (facts.some(({ predicate }) => predicate === rdfs('subClassOf'))) this.#domains = undefined;
+    for (const changed of touched) {
+      this.#search?.refresh(changed);
+      this.#domains?.refresh(changed);
+    }
     if (
       facts.length > 0 ||
       moved.some((changed) => this.things.factsFrom(changed).length + this.things.factsTo(changed).length > 0)

@@ -26,6 +26,27 @@ function checked(quad: Quad): RDF.Quad {
   return converted;
 }
 
+/** A Quadstore whose backend is `level` with some of its methods replaced. */
+function quadstoreOver(level: ClassicLevel, replaced: Record<string | symbol, unknown>): Quadstore {
+  const backend = new Proxy(level, { get: (_, name): unknown => replaced[name] ?? Reflect.get(level, name) });
+  return new Quadstore({
+    backend: backend as StoreOpts['backend'],
+    dataFactory: DataFactory,
+    indexes: [[...ORDERING]],
+  });
+}
+
+/** Quadstore never asks for `sync`, and passes options with each key that make the batch several times slower. */
+function durableBatch(level: ClassicLevel) {
+  const batch = level.batch();
+  const durable = {
+    put: (key: string, value: unknown) => (batch.put(key, typeof value === 'string' ? value : ''), durable),
+    del: (key: string) => (batch.del(key), durable),
+    write: () => batch.write({ sync: true }),
+  };
+  return durable;
+}
+
 /** Quadstore with its faults mended: writes reach the disk, scans report errors, and iterators are closed. */
 export class SafeQuadstore {
   readonly #level: ClassicLevel;
@@ -33,27 +54,13 @@ export class SafeQuadstore {
 
   constructor(level: ClassicLevel) {
     this.#level = level;
-    this.#store = SafeQuadstore.#over(level);
-  }
-
-  static #over(backend: ClassicLevel): Quadstore {
-    const dataFactory = DataFactory as RDF.DataFactory;
-    return new Quadstore({
-      backend: backend,
-      dataFactory,
-      indexes: [[...ORDERING]],
-    });
+    this.#store = quadstoreOver(level, { batch: () => durableBatch(level) });
   }
 
   /** One atomic write, `keys` of our own included, which is on disk when this resolves. */
   async patch(remove: readonly Quad[], add: readonly Quad[], keys: Record<string, string> = {}): Promise<void> {
     await this.#store.multiPatch(remove.map(checked), add.map(checked), {
-      preWrite: (batch) => {
-        for (const [key, value] of Object.entries(keys)) batch.put(key, value);
-        // Quadstore calls `write` without options, whatever it was given.
-        const write = batch.write.bind(batch);
-        batch.write = () => write({ sync: true });
-      },
+      preWrite: (batch) => Object.entries(keys).forEach(([key, value]) => batch.put(key, value)),
     });
   }
 
@@ -72,11 +79,9 @@ export class SafeQuadstore {
       const report = (error: unknown) => ((failure = error), []);
       return { nextv: (size: number) => iterator.nextv(size).catch(report) };
     };
-    const backend = new Proxy(this.#level, {
-      get: (level, name): unknown => (name === 'iterator' ? watchedIterator : Reflect.get(level, name)),
-    });
+    const store = quadstoreOver(this.#level, { iterator: watchedIterator });
     try {
-      const { iterator } = await SafeQuadstore.#over(backend).getStream({}, { maxBufferSize: SCAN_BATCH });
+      const { iterator } = await store.getStream({}, { maxBufferSize: SCAN_BATCH });
       const ended = once(iterator, 'end');
       while (!iterator.done) {
         const batch: Quad[] = [];

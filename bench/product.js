@@ -1,0 +1,45 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { Agent, request } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+
+const PROGRAM = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
+const KEY = 'a-key-for-benchmarks';
+const env = { ...process.env, SEMREC_ADMIN_KEY: KEY };
+
+export async function milliseconds(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export const command = (...args) =>
+  execFileSync(process.execPath, [PROGRAM, ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] });
+
+export async function serve(data) {
+  const child = spawn(process.execPath, [PROGRAM, 'serve', '--data', data, '--port', '0'], {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  const [url] = /http:\S+\/graphql/.exec(await Promise.race([once(child.stdout, 'data'), exited]));
+  const agent = new Agent({ keepAlive: true });
+  const headers = { 'content-type': 'application/json', authorization: `Bearer ${KEY}` };
+  return {
+    async ask(query, variables) {
+      const [response] = await once(
+        request(url, { method: 'POST', agent, headers }).end(JSON.stringify({ query, variables })),
+        'response',
+      );
+      const { data: answer, errors } = await json(response);
+      if (errors) throw new Error(errors[0].message);
+      return answer;
+    },
+    async stop() {
+      agent.destroy();
+      child.kill();
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs semrec outside the checkout, from a tarball and from a git URL, and uses it as its users would.
+set -euo pipefail
+checkout=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+tarball=$scratch/$(npm pack --silent --pack-destination "$scratch" | tail -1)
+for origin in "$tarball" "git+file://$checkout"; do
+  cd "$(mktemp -d -p "$scratch")"
+  echo '{}' >package.json
+  npm install --silent --no-audit --no-fund "$origin"
+  npx --no semrec import node_modules/semrec/seed/* --item-class schema:Movie >/dev/null
+  npx --no semrec recommend ada | grep 'You liked' >/dev/null
+  test -s node_modules/semrec/dist/graphiql/graphiql.js
+  echo "Installed and working: ${origin##*/}"
+done
