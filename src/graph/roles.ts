@@ -51,7 +51,8 @@ const MAX_FEATURE_TEXT = 100;
 /** Equal prices, dates, flags, blurbs or pictures are coincidences, not reasons. */
 function isTelling(value: Term): boolean {
   if (!isLiteral(value)) return !EMPTY_CLASSES.has(value) && !/\.(jpe?g|png|gif|svg|webp|avif)(\?|$)/i.test(value);
-  if (isNumeric(value) || /#(boolean|date|dateTime|time|anyURI)$/.test(datatypeOf(value))) return false;
+  if (isNumeric(value) || /#(boolean|date|dateTime|time|gYear|gYearMonth|anyURI)$/.test(datatypeOf(value)))
+    return false;
   const text = textOf(value);
   return text.trim() !== '' && text.length <= MAX_FEATURE_TEXT && !/^https?:\/\//i.test(text);
 }

@@ -22,7 +22,7 @@ const PHRASES = byName({
   'music composer|music by|composer': 'with music by',
   'publisher|provider|brand|manufacturer': 'from',
   'record label': 'on',
-  'hometown|birth place|country|date published|copyright year': 'from',
+  'hometown|birth place|country': 'from',
   'genre|literary genre': 'in the genre',
   'series|is part of': 'part of',
   'subject|category|has category|model reference|keywords|tag': 'filed under',

@@ -7,7 +7,7 @@ const REASONS = `{
   }`;
 
 export const EXAMPLES = [
-  `# What to offer Ada, and why. She is one of the demo's users.
+  `# What to offer the demo's user Ada, and why.
 query ForAda {
   recommendations(user: "ada", first: 5) ${REASONS}
 }`,
