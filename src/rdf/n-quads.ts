@@ -1,4 +1,4 @@
-import { DataFactory, Quad as N3Quad, termFromId, Writer, type Term as N3Term } from 'n3';
+import { DataFactory, Quad as N3Quad, termFromId, Writer } from 'n3';
 import { isBlank, type Quad, type Term } from './term.js';
 
 const writer = new Writer({ format: 'N-Quads' });
