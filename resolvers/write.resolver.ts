@@ -62,7 +62,7 @@ export class WriteResolver {
     return engine.execute({ type: 'upsertUsers', users: given(users) });
   }
 
-  @Write('Takes an item out of the catalogue, with its facts. Its labels, its aliases and the feedback on it stay.')
+  @Write('Takes an item out of the catalogue. Its facts go too, unless it has feedback, which goes on giving reasons.')
   deleteItem(@Ctx() { engine }: Context, @IdArg('id', 'The item.') id: string) {
     return engine.execute({ type: 'deleteItem', id });
   }

@@ -116,8 +116,33 @@ describe('sources', () => {
     await importFiles(engine, { 'mon.csv': 'id,user,item,quantity\n1,u,a,1\n2,u,b,2' });
     await importFiles(engine, { 'tue.csv': 'id,user,item,quantity\n1,u,a,1\n2,u,b,5\n3,u,c,3' });
     expect(values()).toEqual([1, 5, 3]);
-    await importFiles(engine, { 'tue.csv': 'id,user,item,quantity' }, { replace: true, force: true });
+    await importFiles(engine, { 'tue.csv': '' }, { replace: true, force: true });
     expect(values()).toEqual([1]);
+  });
+
+  it('counts each order, on one day or in two files', async () => {
+    const engine = await openEngine();
+    const orders = (...rows) => ['order_id,customer_id,sku,quantity,date', ...rows].join('\n');
+    await importFiles(engine, { 'a.csv': orders('1,u,a,2,2026-03-14', '2,u,a,3,2026-03-14') });
+    await importFiles(engine, { 'b.csv': orders('2,u,a,3,2026-03-14', '3,u,a,1,2026-03-14') });
+    expect(
+      engine
+        .user('u')
+        .feedback({ first: 9 })
+        .nodes.map(({ value }) => value),
+    ).toEqual([2, 3, 1]);
+  });
+
+  it.each([
+    ["another user's event id", 'id,user,item\n1,ben,a', {}, "belongs to another user's event"],
+    ['counts that add up past any number', 'user,item,quantity\nu,a,1e308\nu,a,1e308', {}, 'too large'],
+    ['a mistyped first item class', 'user,item\nu,a', { itemClasses: ['Prodcut'] }, 'would leave no items'],
+  ])('refuses %s', async (_name, table, options, message) => {
+    const engine = await openEngine();
+    await importFiles(engine, { 'likes.csv': 'id,user,item\n1,ann,a' });
+    const before = await exported(engine);
+    await expect(importFiles(engine, { 'other.csv': table }, options)).rejects.toThrow(message);
+    expect(await exported(engine)).toBe(before);
   });
 
   it('lets writes go on during an import, which shows only when whole and respects a deletion made meanwhile', async () => {
@@ -165,6 +190,7 @@ describe('prefixes', () => {
       'a.ttl': '@prefix ex: <https://other.example/> . @prefix sku: <https://sku.example/> .',
     });
     expect(notes).toEqual([
+      expect.stringContaining('found no statements'),
       expect.stringContaining('ex: keeps its first meaning'),
       expect.stringContaining('sku: was not adopted'),
     ]);

@@ -115,14 +115,24 @@ describe('items and users', () => {
     expect(ranked(engine, {})).toEqual(['1']);
   });
 
+  it('keeps the facts of a deleted item only where feedback rests on them', async () => {
+    const { engine, write } = await films();
+    for (const id of ['alien', 'emma']) await write(`deleteItem(id: "${id}")`);
+    expect(sentences(engine, 'gladiator', { user: 'ada' })).toEqual([
+      'You liked Alien, also directed by Ridley Scott.',
+    ]);
+    expect(engine.item('alien')).toBeUndefined();
+    expect(await exported(engine)).not.toContain('Emma');
+  });
+
   it('erases every trace of a user', async () => {
     const { engine, write } = await films(
-      'user:ben wi:preference [ wi:topic ex:secret ] ; owl:sameAs ex:benny . ex:benny did:VIEW item:dune . user:ada foaf:knows user:ben .',
+      'user:ben wi:preference [ wi:topic ex:secret ] ; owl:sameAs ex:benny . ex:benny did:VIEW item:dune . user:ada foaf:knows user:ben . item:dune schema:review [ schema:author user:ben ; schema:reviewBody "secret" ] .',
     );
     await write('setInterests(user: "ben", interests: [{ topic: "ex:hidden" }])');
     await write('deleteUser(id: "ben")');
     expect(await exported(engine)).not.toMatch(/ben|secret|hidden/);
-    expect(sentences(engine, 'amelie', {})).toEqual(['One person has chosen this.']);
+    expect(sentences(engine, 'amelie', {})).toEqual(['This has appealed to one person.']);
   });
 
   it('adds and removes facts, with known prefixes undeclared', async () => {
@@ -170,6 +180,14 @@ it.each([
   ['addFacts(turtle: "ex:a ex:b ex:c .\\nex:a nope:b 1 .") { added }', 'turtle, line 2: Undefined prefix'],
   ['addFacts(turtle: "<a> ex:b 1 .") { added }', 'turtle, line 1: "a" is not an absolute IRI'],
   ['removeFacts(turtle: "item:alien dbo:genre ex:scifi , [] .") { added }', 'a blank node matches nothing'],
+  [
+    'recordFeedback(feedback: [{ user: "a", item: "b", kind: RATING, value: 1e999 }]) { added }',
+    'feedback[0]: the value is too large',
+  ],
+  [
+    'upsertItems(items: [{ id: "urn:semrec:value:a b" }]) { added }',
+    'items[0]: "urn:semrec:value:a b" is not the id of a plain value',
+  ],
   ['deleteUser(id: "item:alien") { added }', '"item:alien" is an item'],
   [
     'updateSettings(settings: { itemClasses: [], sentences: [{ shape: POPULAR, template: "{nope}" }] }) { sources }',

@@ -40,10 +40,10 @@ describe('recommendations', () => {
       '{ recommendations(user: "new", first: 4) { nodes { item { id } paths { kind sentence } } } }',
     );
     expect(recommendations.nodes.map(({ item, paths: [path] }) => [item.id, path.kind, path.sentence])).toEqual([
-      ['amelie', 'POPULAR', 'Popular: 2 people have chosen this.'],
-      ['alien', 'POPULAR', 'One person has chosen this.'],
-      ['titanic', 'POPULAR', 'One person has chosen this.'],
-      ['aliens', 'POPULAR', 'New: nobody has chosen this yet.'],
+      ['amelie', 'POPULAR', 'Popular with 2 people.'],
+      ['alien', 'POPULAR', 'This has appealed to one person.'],
+      ['titanic', 'POPULAR', 'This has appealed to one person.'],
+      ['aliens', 'POPULAR', 'Nobody has chosen this yet.'],
     ]);
   });
 
@@ -128,6 +128,13 @@ describe('paths', () => {
       'Alien has the subsequent work Aliens.',
       'Alien has the genre Science fiction; Aliens has the genre Science fiction.',
     ]);
+  });
+
+  it("does not pass through a user's interests or lists", async () => {
+    const engine = await engineWith(
+      'ex:a a ex:Item . ex:b a ex:Item . user:u wi:preference ex:p ; ex:list [ ex:has ex:a , ex:b ] . ex:p wi:topic ex:a , ex:b .',
+    );
+    expect(engine.paths({ from: 'ex:a', to: 'ex:b', maxSteps: 4, first: 9 })).toEqual([]);
   });
 
   it('starts or ends at a user, and never passes through one', async () => {

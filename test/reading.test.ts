@@ -115,7 +115,7 @@ describe('features', () => {
       (
         name,
       ) => `ex:${name} a ex:Item ; rdfs:label "Same" ; schema:image ex:none ; ex:cover <https://x.example/none.png> ;
-    ex:isbn13 "0" ; ex:ratings_count "7" ; ex:price 9.99 ; ex:inStock true ; ex:ownedBy user:ben .`,
+    ex:isbn13 "0" ; ex:ratings_count "7" ; ex:price 9.99 ; schema:offers [ schema:price "9" ; schema:priceCurrency "USD" ] ; ex:released "1979-05-25" ; schema:review [ schema:reviewBody "Good" ] ; ex:inStock true ; ex:ownedBy user:ben .`,
     )
     .join('\n');
 
@@ -147,6 +147,17 @@ describe('features', () => {
     ]);
   });
 
+  it('words a property that is a phrase as one', async () => {
+    const engine = await engineWith(
+      'ex:a a ex:Item ; schema:isSimilarTo ex:b ; schema:inLanguage "Welsh" . ex:b a ex:Item ; schema:inLanguage "Welsh" .',
+    );
+    expect(sentences(engine, 'ex:b', { likes: ['ex:a'] })).toEqual([
+      'You liked a, which has the same language: Welsh.',
+      'You liked a, which is similar to b.',
+    ]);
+    expect(sentences(engine, 'ex:a', { likes: ['ex:b'] })[1]).toBe('You liked b, and this is similar to it.');
+  });
+
   it('takes both spellings of schema.org as one, and a nested author by name', async () => {
     const engine = await engineWith(
       `ex:a a schema:Book ; schema:author [ schema:name "Le Guin" ] . ex:b a <http://schema.org/Book> ; <http://schema.org/author> [ schema:name "Le Guin" ] .`,
@@ -159,7 +170,7 @@ describe('features', () => {
 describe('feedback', () => {
   const stanceAfter = async (rows) => {
     const engine = await openEngine();
-    await importFiles(engine, { 'f.csv': `user,item,kind,value,at\nother,x,RATING,1,\nother,y,RATING,5,\n${rows}` });
+    await importFiles(engine, { 'f.csv': `user,item,kind,value,at\nother,x,RATING,1,\nother,y,RATING,2,\n${rows}` });
     const { graph } = engine;
     return [...graph.tastes.stancesOf(engine.user('u').node).values()].map(({ kind, weight, value }) => [
       kind,

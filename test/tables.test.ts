@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readFiles } from '../src/importing/files.js';
-import { readTime } from '../src/importing/tables/times.js';
+import { timeReader } from '../src/importing/tables/times.js';
 import { filesWith } from './support/folders.js';
 
 async function eventsOf(text, options = {}) {
@@ -32,7 +32,7 @@ describe('a feedback table', () => {
 
   it('reads an orders export as it is, or by flags', async () => {
     const expected = [{ user: 'c1', item: 's1', kind: 'CONSUME', value: 3 }];
-    expect(await eventsOf('order_id,customer_id,sku,quantity\n9,c1,s1,3')).toEqual(expected);
+    expect(await eventsOf('customer_id,sku,quantity,colour\nc1,s1,3,red')).toEqual(expected);
     expect(
       await eventsOf('wer,was,wieviel\nc1,s1,3', {
         columns: { user: 'Wer', item: 'was', value: 'wieviel' },
@@ -56,6 +56,8 @@ describe('a feedback table', () => {
     ['user,item,rating\n1,2,4,5', /:2: the row has 4 cells and the header 3/],
     ['user,item,at\n1,2,01/02/2026', /:2: .*--date-order/],
     ['user,item,at\n1,2,2026-02-30', /:2: "2026-02-30" is not a date/],
+    ['user,item,at\n1,2,202603141030', /is not a date/],
+    ['user,item,at\n1,2,13/01/2026\n1,2,01/14/2026', /:3: "01.14.2026" is not a date/],
     ['user,item,at\n1,2,45000', /:2: "45000" is not a date/],
     ['id,user,item\n7,1,2\n7,1,3', /:3: the id "7" was used for another user or item/],
     ['user,item\n1,2\n1,"3\n1,4', /:3: a quote is opened and never closed/],
@@ -82,4 +84,4 @@ it.each([
   'Sat, 14 Mar 2026 20:10:00 GMT',
   '1773519000',
   '1773519000000',
-])('reads the time %s', (text) => expect(readTime(text)).toBe(Date.UTC(2026, 2, 14, 20, 10)));
+])('reads the time %s', (text) => expect(timeReader()(text)).toBe(Date.UTC(2026, 2, 14, 20, 10)));

@@ -24,13 +24,14 @@ const COLUMN_MEANINGS: Record<ColumnRole, string> = {
   at: 'times',
   context: 'contexts',
   id: 'event ids',
+  order: 'order numbers',
 };
 
 function adviceOnItems({ totals, commonestClasses, feedbackOutsideCatalogue }: ImportSummary): string[] {
   if (totals.items > 0) {
     return feedbackOutsideCatalogue > 0
       ? [
-          `Of the feedback, ${counted(feedbackOutsideCatalogue, 'event')} concern things outside the catalogue, which are not offered.`,
+          `Feedback on things outside the catalogue, which are not offered: ${counted(feedbackOutsideCatalogue, 'event')}.`,
         ]
       : [];
   }

@@ -2,6 +2,7 @@ import { addTo } from '../collections.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
+import { isBlank } from '../rdf/term.js';
 import { factStep, reversed, type Step } from './path.js';
 import { profileOf, stepToSeed, stepToTopic } from './profile.js';
 import { stagesOf, trailsFrom, type Extension, type Trail } from './trails.js';
@@ -28,6 +29,16 @@ function degreeOf({ aliases, tables: { facts } }: Graph, node: Node): number {
 /** After Adamic and Adar (2003): the fewer things a node connects, the more it says about them. */
 const informativeness = (graph: Graph, node: Node) => 1 / Math.log2(2 + degreeOf(graph, node));
 
+/** A user, or a blank node that is tied to one, such as their review or their list. */
+function isPersonal({ users, terms, aliases, tables: { facts } }: Graph, node: Node): boolean {
+  if (!isBlank(terms.term(node))) return users.has(node);
+  const around = [
+    ...facts.bySubject.rows(node).map((row) => facts.object.get(row)),
+    ...facts.byObject.rows(node).map((row) => facts.subject.get(row)),
+  ];
+  return [node, ...around].some((other) => users.has(aliases.face(other)));
+}
+
 function* factMoves(graph: Graph, from: Node): Generator<{ to: Node; move: Move }> {
   const { facts } = graph.tables;
   const seen = new Set<string>();
@@ -46,7 +57,7 @@ function* factMoves(graph: Graph, from: Node): Generator<{ to: Node; move: Move 
         continue;
       for (const to of graph.aliases.faces((inverse ? facts.subject : facts.object).get(fact))) {
         const key = `${predicate} ${to} ${inverse}`;
-        if (!seen.has(key) && !graph.users.has(to))
+        if (!seen.has(key) && !isPersonal(graph, to))
           yield { to, move: { step: () => factStep(graph, fact, from, to, inverse), sign: 1 } };
         seen.add(key);
       }

@@ -27,17 +27,24 @@ const RELATIONS = new Map<Term, Relation>([
   [skos('relatedMatch'), 'related'],
 ]);
 
-const NEVER_REASONS = new Set([...LABEL_PROPERTIES, owl('sameAs'), rdf('rest'), foaf('knows'), wi('preference')]);
+const NEVER_REASONS = new Set([
+  ...LABEL_PROPERTIES,
+  owl('sameAs'),
+  rdf('rest'),
+  foaf('knows'),
+  wi('preference'),
+  wi('topic'),
+]);
 
-/** Words that end the name of a property which describes, locates, identifies or counts. */
+/** Words that end the name of a property which describes, locates, identifies, counts or prices. */
 const DISPLAY_WORDS = [
-  'label|title|description|comment|abstract|summary|note|definition',
+  'label|title|description|comment|abstract|summary|note|definition|body|text|review',
   'image|img|thumbnail|depiction|logo|photo|picture',
   'url|uri|link|page|homepage|website|see also|same as|defined by|derived from|primary topic of',
   'id|identifier|isbn\\d*|issn|sku|gtin\\d*|ean|asin|oclc|uuid|slug',
-  'count|views',
+  'count|views|price|currency|availability',
 ].join('|');
-const DISPLAY_NAME = new RegExp(`(^| )(${DISPLAY_WORDS})$|^name$|^wiki page `);
+const DISPLAY_NAME = new RegExp(`(^| )(${DISPLAY_WORDS})$|^name$|^(wiki page|date) `);
 
 const EMPTY_CLASSES = new Set([
   owl('Thing'),
@@ -54,7 +61,9 @@ function isTelling(value: Term): boolean {
   if (isNumeric(value) || /#(boolean|date|dateTime|time|gYear|gYearMonth|anyURI)$/.test(datatypeOf(value)))
     return false;
   const text = textOf(value);
-  return text.trim() !== '' && text.length <= MAX_FEATURE_TEXT && !/^https?:\/\//i.test(text);
+  return (
+    text.trim() !== '' && text.length <= MAX_FEATURE_TEXT && !/^(https?:\/\/|\d{4}-\d\d-\d\d|-?\d+\.\d+$)/i.test(text)
+  );
 }
 
 interface Property {

@@ -11,7 +11,15 @@ import type { Row } from './tables/row-index.js';
 import type { Tables } from './tables/tables.js';
 import type { Things } from './things.js';
 
-export const ratingScaleOf = ({ settings, events }: Tables): RatingScale => settings.ratingScale ?? events.ratingRange;
+const FIVE_STARS = { min: 1, max: 5 };
+const FEW_RATINGS = 100;
+
+/** As set, or the range of the ratings. A first few that fit on five stars, such as a 1 and a 2, do not show their range yet. */
+export function ratingScaleOf({ settings, events }: Tables): RatingScale {
+  const { ratingRange: range, ratingCount: count } = events;
+  const isEarly = count > 0 && count < FEW_RATINGS && range.min >= FIVE_STARS.min && range.max <= FIVE_STARS.max;
+  return settings.ratingScale ?? (isEarly ? FIVE_STARS : range);
+}
 
 /** Who likes what, kept ready for ranking. */
 export class Tastes {

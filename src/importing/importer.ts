@@ -19,15 +19,18 @@ interface Remarks {
 async function fill(stage: Stage, parts: AsyncIterable<ImportPart>): Promise<Remarks> {
   const remarks: Remarks = { skipped: 0, skipReasons: [], notes: [] };
   let file = '';
+  const emptyFiles = new Set<string>();
   const take = (part: ImportPart) => {
     switch (part.type) {
       case 'file':
-        file = part.name;
+        emptyFiles.add((file = part.name));
         return stage.beginFile(part.source);
       case 'rdf':
+        if (part.quads.length > 0) emptyFiles.delete(file);
         for (const [name, namespace] of part.prefixes) stage.prefixes.offer(name, namespace);
         return part.quads.forEach((quad) => stage.addQuad(quad));
       case 'feedback':
+        if (part.events.length > 0) emptyFiles.delete(file);
         return part.events.forEach((event) => stage.addRow(event));
       case 'note':
         return void remarks.notes.push(`${file}: ${part.note}.`);
@@ -40,6 +43,12 @@ async function fill(stage: Stage, parts: AsyncIterable<ImportPart>): Promise<Rem
     await stage.keepUp();
   }
   await stage.finish();
+  for (const name of emptyFiles) remarks.notes.push(`${name}: found no statements in it.`);
+  if (stage.repeatedRows > 0) {
+    remarks.notes.push(
+      `Rows replaced by a later one with the same id, or the same user, item and time: ${stage.repeatedRows}.`,
+    );
+  }
   return remarks;
 }
 
@@ -65,7 +74,7 @@ export async function runImport(
     return {
       ...counts,
       skipped: skipped + erased,
-      skipReasons: erased > 0 ? [...skipReasons, `${erased} statements are of users who were deleted`] : skipReasons,
+      skipReasons: erased > 0 ? [...skipReasons, `statements of deleted users: ${erased}`] : skipReasons,
       notes: [...notes, ...stage.prefixes.refusals.values(), ...emptyClasses(graph, options.itemClasses ?? [])],
       totals: totalsOf(graph),
       feedbackOutsideCatalogue: feedbackOutsideCatalogue(graph),

@@ -1,3 +1,4 @@
+import { badInput } from '../errors.js';
 import type { QuadTable } from '../graph/tables/quad-table.js';
 import type { Row } from '../graph/tables/row-index.js';
 import { DIRECT, type StoredQuad } from '../model/change.js';
@@ -37,6 +38,15 @@ function countNew(outcome: Outcome): number {
 const countGone = ({ present, staged, replaced, superseded }: Outcome): number =>
   superseded.size + replaced.filter((row) => !staged.findRowOf(present, row)).length;
 
+/** The first item class ends the rule that everything with feedback is an item, so a slip in it would empty the catalogue. */
+function checkFirstClasses({ index }: Writer, stage: Stage, { itemClasses = [] }: ImportOptions): void {
+  if (itemClasses.length === 0 || index.tables.settings.section('itemClass').size > 0) return;
+  const nodes = itemClasses.flatMap((id) => index.tables.vocabulary(stage.prefixes.ids.term(id, 'resource')));
+  if (nodes.some((node) => stage.tables.mentions(node) || index.tables.mentions(node)) || index.graph.items.size === 0)
+    return;
+  throw badInput(`Nothing has the class ${itemClasses.join(' or ')}, so setting it would leave no items.`);
+}
+
 function settingsOf({ index }: Writer, stage: Stage, { itemClasses = [] }: ImportOptions): Draft {
   const draft = new Draft(index);
   for (const { section, key, value } of stage.tables.settings.all()) {
@@ -51,6 +61,7 @@ function settingsOf({ index }: Writer, stage: Stage, { itemClasses = [] }: Impor
 
 /** Makes a finished stage part of the record by one atomic write, and then of the index. Needs the writer's turn. */
 export async function publish(writer: Writer, stage: Stage, options: ImportOptions): Promise<Published> {
+  checkFirstClasses(writer, stage, options);
   const reconciliation = new Reconciliation(writer.index.tables, stage);
   if (stage.replaces && !options.force) reconciliation.checkLosses();
   const { facts, events, erased } = reconciliation;

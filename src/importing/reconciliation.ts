@@ -9,7 +9,7 @@ import { sourceGraph, UPSERTS } from '../model/source.js';
 import { isBlank, isLiteral } from '../rdf/term.js';
 import { rdf } from '../rdf/vocabulary.js';
 import { ownedFacts } from '../writing/erasure.js';
-import type { Stage } from './stage.js';
+import { checkSameUser, type Stage } from './stage.js';
 
 /** What publishing does to one table. */
 export interface Outcome {
@@ -120,8 +120,9 @@ export class Reconciliation {
     for (const row of staged.rows()) {
       if (this.events.rejected.has(row)) continue;
       for (const version of events.versionsOfRow(staged, row)) {
-        if (!this.#isReplaced(events, version) && !events.holds(version, staged.eventAt(row)))
-          this.events.superseded.add(version);
+        if (this.#isReplaced(events, version) || events.holds(version, staged.eventAt(row))) continue;
+        checkSameUser(events.eventAt(version), staged.eventAt(row));
+        this.events.superseded.add(version);
       }
     }
   }

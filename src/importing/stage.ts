@@ -1,5 +1,5 @@
 import { inBatches, memo } from '../collections.js';
-import { badInput } from '../errors.js';
+import { badInput, quoted } from '../errors.js';
 import { Tables } from '../graph/tables/tables.js';
 import type { StoredQuad } from '../model/change.js';
 import { feedbackOf, isFeedback, type FeedbackEvent } from '../model/feedback.js';
@@ -12,6 +12,14 @@ import { NewPrefixes } from '../writing/prefixes.js';
 
 const BATCH_SIZE = 2000;
 
+/** Row numbers taken for event ids would make one file's events replace those of another. */
+export function checkSameUser(stored: FeedbackEvent, arriving: FeedbackEvent): void {
+  if (stored.user === arriving.user) return;
+  throw badInput(
+    `The event id ${quoted(arriving.id ?? '')} already belongs to another user's event. If these are not event ids, add --id-column "".`,
+  );
+}
+
 interface Destination {
   readonly graph: Term;
   readonly generation: number;
@@ -23,6 +31,9 @@ export class Stage {
   readonly prefixes: NewPrefixes;
   /** By source. */
   readonly generations = new Map<string, number>();
+
+  /** Rows that a later row of their file replaced. */
+  repeatedRows = 0;
 
   #source = '';
   #destinations = new Map<Term, Destination>();
@@ -102,6 +113,7 @@ export class Stage {
     // A file of one's own making, even an empty one, is a source. A full export only restores those that it names.
     if (this.#source && this.#destinations.size === 0) this.#destination('');
     for (const event of this.#fileEvents ?? []) this.#addEvent(event, this.#destination(''));
+    this.repeatedRows += this.#fileEvents?.replaced ?? 0;
     this.#fileEvents = undefined;
   }
 
@@ -119,6 +131,7 @@ export class Stage {
   #addEvent(event: FeedbackEvent, { graph, generation }: Destination): void {
     const { events, terms } = this.tables;
     for (const row of events.versionsOf(event)) {
+      checkSameUser(events.eventAt(row), event);
       if (!events.holds(row, event) || terms.term(events.graph.get(row)) === graph) events.remove(row);
     }
     events.add(event, graph, generation);

@@ -24,6 +24,7 @@ export const isOpinion = (kind: FeedbackKind): boolean => kind !== 'VIEW' && kin
 
 export function checkFeedback(event: FeedbackEvent): FeedbackEvent {
   const { kind, value, at, context, id } = event;
+  if (value !== undefined && !Number.isFinite(value)) throw badInput('the value is too large to be stored');
   if (kind === 'RATING' && value === undefined) throw badInput('a RATING needs a value');
   if (!isOpinion(kind) && value !== undefined && value < 0) throw badInput(`a ${kind} cannot count ${value} times`);
   if (at !== undefined && Number.isNaN(new Date(at).getTime())) throw badInput('the time is not a valid date');
@@ -37,7 +38,7 @@ export function checkFeedback(event: FeedbackEvent): FeedbackEvent {
 
 /** One event that stands for two that cannot be told apart. */
 export const addedUp = (earlier: FeedbackEvent, later: FeedbackEvent): FeedbackEvent =>
-  isOpinion(later.kind) ? later : { ...later, value: (earlier.value ?? 1) + (later.value ?? 1) };
+  isOpinion(later.kind) ? later : checkFeedback({ ...later, value: (earlier.value ?? 1) + (later.value ?? 1) });
 
 export const feedbackPredicate = (kind: FeedbackKind): Term => PREDICATE + kind;
 

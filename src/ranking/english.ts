@@ -24,9 +24,9 @@ const PHRASES = byName({
   'record label': 'on',
   'hometown|birth place|country': 'from',
   'genre|literary genre': 'in the genre',
-  'series|is part of': 'part of',
+  series: 'part of',
   'subject|category|has category|model reference|keywords|tag': 'filed under',
-  about: 'about',
+
   'band member|former band member|member': 'with',
   'associated band|associated musical artist': 'associated with',
   'based on|is based on': 'based on',
@@ -54,8 +54,14 @@ function byName<T>(entries: Record<string, T>): Map<string, T> {
 
 /** The template that applies where the admin has set none. */
 export function englishTemplate({ shape, cause, count, ancestor }: Wording, propertyWords: string): string {
-  const phrase = PHRASES.get(propertyWords);
-  const [fromSeed, toSeed] = LINKS.get(propertyWords) ?? [', whose {property} is {item}', ', the {property} of {item}'];
+  // "is similar to" and "influenced by" are phrases already.
+  const preposition = /^(?:is )?(about|.+ (?:of|to|by|in|on|with|from|for))$/.exec(propertyWords)?.[1];
+  const phrase = PHRASES.get(propertyWords) ?? preposition;
+  const [fromSeed, toSeed] =
+    LINKS.get(propertyWords) ??
+    (preposition
+      ? [`, which is ${preposition} {item}`, `, and this is ${preposition} it`]
+      : [', whose {property} is {item}', ', the {property} of {item}']);
   switch (shape) {
     case 'OPENING':
       return OPENINGS[cause ?? 'LIKE'];
@@ -82,8 +88,8 @@ export function englishTemplate({ shape, cause, count, ancestor }: Wording, prop
       return `{opening}; ${annotation}, ${ancestor ? 'and both fall under {ancestor}' : 'which is related'}.`;
     }
     case 'POPULAR':
-      return count === 1 ? 'One person has chosen this.' : 'Popular: {count} people have chosen this.';
+      return count === 1 ? 'This has appealed to one person.' : 'Popular with {count} people.';
     case 'UNTRIED':
-      return 'New: nobody has chosen this yet.';
+      return 'Nobody has chosen this yet.';
   }
 }

@@ -6,7 +6,7 @@ import { DEFAULT_LANGUAGE, fallbacksOf } from '../rdf/language.js';
 import { englishTemplate } from './english.js';
 
 function propertyName({ things, roles }: Graph, predicate: Node, language?: string): string {
-  return things.statedLabel(predicate, language) ?? roles.words(predicate).replace(/^has /, '');
+  return things.statedLabel(predicate, language) ?? roles.words(predicate).replace(/^(has|in) /, '');
 }
 
 /** The admin's most specific template in the nearest language. */

@@ -1,5 +1,6 @@
-import { badInput } from '../errors.js';
+import { badInput, quoted } from '../errors.js';
 import { isLiteral, storable, type Term } from './term.js';
+import { xsd } from './vocabulary.js';
 
 /** User 42 and item 42 are different things, so each kind of plain id has its own IRIs. */
 export const ID_SPACES = ['item', 'resource', 'property', 'user'] as const;
@@ -37,10 +38,18 @@ export function prefixOf(id: string): string | undefined {
   return colon < 0 ? undefined : id.slice(0, colon);
 }
 
+function literalOfId(id: string): Term {
+  const literal = decoded(id.slice(VALUE.length));
+  const match = /^".*"(?:@[a-z]+(?:-[a-z\d]+)*|\^\^([^"]+))?$/s.exec(literal);
+  const datatype = match?.[1];
+  if (match && (!datatype || (isAbsoluteIri(datatype) && datatype !== xsd('string')))) return literal;
+  throw badInput(`${quoted(id)} is not the id of a plain value`);
+}
+
 /** The term that an id spells out, or undefined for a plain id. */
 export function expandId(id: string, namespaceOf: (prefix: string) => string | undefined): Term | undefined {
   if (storable(id).trim() === '') throw badInput('an id cannot be empty');
-  if (id.startsWith(VALUE)) return decoded(id.slice(VALUE.length));
+  if (id.startsWith(VALUE)) return literalOfId(id);
   if (id.startsWith('<') && id.endsWith('>') && isAbsoluteIri(id.slice(1, -1))) return id.slice(1, -1);
   const prefix = prefixOf(id);
   if (prefix === undefined) return undefined;

@@ -1,4 +1,5 @@
 import { badInput, quoted } from '../errors.js';
+import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { Tables } from '../graph/tables/tables.js';
@@ -26,6 +27,15 @@ export function ownedFacts(tables: Tables, rows: readonly Row[]): Set<Row> {
   return owned;
 }
 
+/** Where this fact makes the user the author of a blank node, such as a review, the facts around that node. */
+function authoredBy({ roles, terms, tables: { facts } }: Graph, user: readonly Node[], fact: Row): Row[] {
+  const work = facts.subject.get(fact);
+  const isAuthorship =
+    user.includes(facts.object.get(fact)) &&
+    /(author|creator|reviewer|maker)$/.test(roles.words(facts.predicate.get(fact)));
+  return isAuthorship && isBlank(terms.term(work)) ? [...facts.byObject.rows(work), ...facts.bySubject.rows(work)] : [];
+}
+
 export function deleteUser(draft: Draft, id: string, now: number): void {
   const { graph, tables } = draft;
   const term = subjectTerm(graph.ids, id, 'user');
@@ -36,18 +46,28 @@ export function deleteUser(draft: Draft, id: string, now: number): void {
   const around = (table: typeof tables.facts | typeof tables.events) =>
     names.flatMap((name) => [...table.bySubject.rows(name), ...table.byObject.rows(name)]);
   draft.removeEvents(around(tables.events));
-  draft.removeFacts(ownedFacts(tables, around(tables.facts)));
+  draft.removeFacts(
+    ownedFacts(
+      tables,
+      around(tables.facts).flatMap((row) => [row, ...authoredBy(graph, names, row)]),
+    ),
+  );
   for (const name of [term, ...names.map((node) => graph.terms.term(node))])
     draft.set('erased', erasureMarker(name), String(now));
 }
 
-/** Labels and `owl:sameAs` links stay, so that people's history remains readable and goes on teaching. */
+/** An item with feedback loses only its place in the catalogue, so that the feedback goes on giving reasons. */
 export function deleteItem(draft: Draft, id: string): void {
   const { graph, tables } = draft;
+  const { facts, events } = tables;
   const item = graph.nodeOf(graph.ids.term(id, 'item'));
   if (!graph.items.has(item)) return;
-  const kept = [...graph.things.labelProperties, ...graph.aliases.predicates];
-  const rows = tables.facts.bySubject.rows(item).filter((row) => !kept.includes(tables.facts.predicate.get(row)));
-  draft.removeFacts(ownedFacts(tables, rows));
+  const hasFeedback = graph.aliases.names(item).some((name) => events.byObject.count(name) > 0);
+  // Without its link, a public alias would become an item in its own right.
+  const goes = (row: Row) =>
+    hasFeedback
+      ? graph.classes.has(facts.object.get(row))
+      : !graph.aliases.predicates.includes(facts.predicate.get(row));
+  draft.removeFacts(ownedFacts(tables, facts.bySubject.rows(item).filter(goes)));
   draft.addFact({ subject: graph.terms.term(item), predicate: rdf('type'), object: semrec('Removed') });
 }

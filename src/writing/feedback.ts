@@ -25,6 +25,8 @@ export function resolveEvent(ids: Ids, event: FeedbackEvent, scale: RatingScale 
 
 /** The events of one file or one request, with those that repeat each other made one. */
 export class EventBatch {
+  /** How many events a later one took the place of. */
+  replaced = 0;
   readonly #events: EventTable;
 
   constructor(terms = new Dictionary()) {
@@ -36,6 +38,7 @@ export class EventBatch {
     const isAnonymous = event.id === undefined && event.at === undefined;
     const merged = earlier && isAnonymous ? addedUp(this.#events.eventAt(earlier), event) : event;
     if (earlier) this.#events.remove(earlier);
+    if (earlier && merged === event) this.replaced++;
     this.#events.add(merged, '', DIRECT);
   }
 

@@ -31,6 +31,8 @@ export class EventTable extends QuadTable {
   readonly id = new IntColumn();
   readonly #ratings = new Map<number, number>();
   #ratingRange?: RatingScale;
+  /** How many rows are ratings. */
+  ratingCount = 0;
 
   add(event: FeedbackEvent, graph: Term, generation: number): Row {
     const { terms, nextRow: row } = this;
@@ -138,6 +140,7 @@ export class EventTable extends QuadTable {
 
   #countRating(row: Row, change: 1 | -1): void {
     if (this.kind(row) !== 'RATING') return;
+    this.ratingCount += change;
     const rating = this.value.get(row);
     const count = (this.#ratings.get(rating) ?? 0) + change;
     if (count > 0) this.#ratings.set(rating, count);

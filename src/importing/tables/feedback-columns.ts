@@ -1,7 +1,7 @@
 import { badInput, quoted } from '../../errors.js';
 import { FEEDBACK_KINDS, type FeedbackKind } from '../../model/feedback.js';
 
-export const COLUMN_ROLES = ['user', 'item', 'kind', 'value', 'at', 'context', 'id'] as const;
+export const COLUMN_ROLES = ['user', 'item', 'kind', 'value', 'at', 'context', 'id', 'order'] as const;
 export type ColumnRole = (typeof COLUMN_ROLES)[number];
 
 export type ColumnNames = Partial<Record<ColumnRole, string>>;
@@ -25,6 +25,7 @@ const USUAL_NAMES: Record<ColumnRole, RegExp> = {
   at: /^(time|timestamp|date|datetime|createdat|orderdate)$/,
   context: /^context$/,
   id: /^(event|feedback)id$/,
+  order: /^(order|invoice|transaction)(id|no|number)$/,
 };
 
 const KIND_WORDS: Record<FeedbackKind, RegExp> = {

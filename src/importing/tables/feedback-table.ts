@@ -5,7 +5,7 @@ import { ParseError } from '../../rdf/parsing/document.js';
 import { isHeader, readHeader, readKind, type ColumnNames, type ColumnRole } from './feedback-columns.js';
 import { readNumber, type DecimalMark } from './numbers.js';
 import { openTable, type Table } from './rows.js';
-import { readTime, type DateOrder } from './times.js';
+import { timeReader, type DateOrder } from './times.js';
 
 export interface TableOptions {
   readonly columns?: ColumnNames;
@@ -33,6 +33,7 @@ function rowReader({ header, separator }: Table, options: TableOptions) {
   const defaultKind = options.kind ?? (hasKinds ? undefined : positions.value === undefined ? 'LIKE' : impliedKind);
   if (!defaultKind && !hasKinds)
     throw badInput('the values could be ratings or counts; say which with --kind RATING or --kind CONSUME');
+  const readTime = timeReader(options.dateOrder);
   const pairsById = new Map<string, string>();
 
   const read = (cells: readonly string[]): FeedbackEvent => {
@@ -59,9 +60,9 @@ function rowReader({ header, separator }: Table, options: TableOptions) {
       item,
       kind,
       value: ABSENT.test(value) ? undefined : readNumber(value, separator, options.decimalMark),
-      at: ABSENT.test(at) ? undefined : readTime(at, options.dateOrder),
+      at: ABSENT.test(at) ? undefined : readTime(at),
       context: cell('context') || undefined,
-      id: id || undefined,
+      id: id || (cell('order') && [cell('order'), user, item, kind].join('/')) || undefined,
     });
   };
   const notes = [
@@ -80,6 +81,7 @@ export async function* readFeedbackTable(
   options: TableOptions,
 ): AsyncGenerator<ImportPart | ParseError> {
   const table = await openTable(text, (cells) => isHeader(cells, options.columns ?? {}), noHeader);
+  if (!table) return;
   const reader = atLine(table.headerLine, () => rowReader(table, options));
   if (reader instanceof ParseError) throw reader;
   for (const note of reader.notes) yield { type: 'note', note };

@@ -34,18 +34,19 @@ function cellsOf(line: string, separator: string): string[] {
   }
 }
 
-/** Finds the header, below any title, and the separator that it uses. `missing` words the error where there is none. */
+/** Finds the header, below any title, and the separator that it uses. `missing` words the error where there is none. An empty file has no table. */
 export async function openTable(
   text: AsyncGenerator<string>,
   isHeader: (cells: readonly string[]) => boolean,
   missing: (firstLine: string) => string,
-): Promise<Table> {
+): Promise<Table | undefined> {
   let start = '';
   while (start.length < 2 ** 16) {
     const piece = await text.next();
     if (piece.done) break;
     start += piece.value;
   }
+  if (start.trim() === '' && start.length < 2 ** 16) return undefined;
   const lines = start.split(/(?<=\n|\r(?!\n))/, LINES_ABOVE_HEADER);
   for (const [n, line] of lines.entries()) {
     for (const separator of SEPARATORS) {

@@ -9,9 +9,13 @@ const [MINUTE, HOUR] = [60_000, 3_600_000];
 
 type Day = [year: number, month: number, day: number];
 
+interface Column {
+  order?: DateOrder;
+}
+
 const fullYear = (digits: string) => Number(digits) + (digits.length > 2 ? 0 : Number(digits) < 70 ? 2000 : 1900);
 
-function readDay(text: string, order?: DateOrder): Day | undefined {
+function readDay(text: string, column: Column): Day | undefined {
   const parts = /^\d{8}$/.test(text)
     ? [text.slice(0, 4), text.slice(4, 6), text.slice(6)]
     : text.replace(/(?<=\d)(st|nd|rd|th)\b/i, '').split(/[\s,./-]+/);
@@ -26,8 +30,8 @@ function readDay(text: string, order?: DateOrder): Day | undefined {
   const [a, b, c] = parts.map(Number);
   if (parts[0].length === 4) return [a, b, c];
   // Nobody writes the month first with dots.
-  const evident = a > 12 || a === b || text.includes('.') ? 'dmy' : b > 12 ? 'mdy' : undefined;
-  const chosen = order ?? evident;
+  const evident = a > 12 || text.includes('.') ? 'dmy' : b > 12 ? 'mdy' : undefined;
+  const chosen = a === b ? 'dmy' : (column.order ??= evident);
   if (!chosen)
     throw badInput(`${quoted(text)} could have its day or its month first; say which with --date-order dmy or mdy`);
   return chosen === 'dmy' ? [fullYear(parts[2]), b, a] : [fullYear(parts[2]), a, b];
@@ -51,15 +55,21 @@ function timeOfDay([
 }
 
 /** Milliseconds since 1970. A time without a zone is UTC, so that every machine reads a file alike. */
-export function readTime(cell: string, order?: DateOrder): number {
+function readTime(cell: string, column: Column): number {
   if (/^\d{9,10}(\.\d+)?$/.test(cell)) return Math.round(Number(cell) * 1000);
-  if (/^\d{12,13}$/.test(cell)) return Number(cell);
+  if (/^\d{13}$/.test(cell)) return Number(cell);
   const clock = CLOCK.exec(cell);
-  const [year, month, day] = readDay(cell.slice(0, clock?.index).replace(WEEKDAY, ''), order) ?? [NaN, NaN, NaN];
+  const [year, month, day] = readDay(cell.slice(0, clock?.index).replace(WEEKDAY, ''), column) ?? [NaN, NaN, NaN];
   const midnight = new Date(Date.UTC(year, month - 1, day));
   const time = midnight.getTime() + (clock ? timeOfDay(clock) : 0);
   if (Number.isNaN(time) || midnight.getUTCFullYear() !== year || midnight.getUTCMonth() !== month - 1) {
     throw badInput(`${quoted(cell)} is not a date; write it as 2026-03-14 or 2026-03-14T20:10:00Z, or in Unix seconds`);
   }
   return time;
+}
+
+/** Reads one column, in which the first date that shows its order settles it for the rest. */
+export function timeReader(order?: DateOrder): (cell: string) => number {
+  const column: Column = { order };
+  return (cell) => readTime(cell, column);
 }
