@@ -13,6 +13,7 @@ const LAYERS = [
   'importing',
   'evidence',
   'ranking',
+  'learning',
   'engine',
   'server',
   'cli',

@@ -5,6 +5,7 @@ import { CatalogueResolver } from './catalogue.resolver.js';
 import { describedResolvers } from './described.resolver.js';
 import { PathResolver, RecommendationResolver } from './recommendation.resolver.js';
 import { SettingsResolver } from './settings.resolver.js';
+import { TrainingResolver } from './training.resolver.js';
 import { UserResolver } from './user.resolver.js';
 import { WriteResolver } from './write.resolver.js';
 
@@ -17,6 +18,7 @@ export function buildSchema(): GraphQLSchema {
       CatalogueResolver,
       WriteResolver,
       SettingsResolver,
+      TrainingResolver,
       ...describedResolvers,
     ],
     validate: false,

@@ -25,7 +25,9 @@ export class RecommendationResolver {
     return engine.explain(args.item, given(args));
   }
 
-  @FieldResolver(() => [PathType], { description: 'Largest absolute contribution first. Computed only when selected.' })
+  @FieldResolver(() => [PathType], {
+    description: 'Largest absolute contribution first, after a surprise’s label. Computed only when selected.',
+  })
   paths(
     @Root() recommendation: Recommendation,
     @Arg('first', () => Int, { defaultValue: 3, description: 'How many to return, up to 1,000.' }) first: number,

@@ -1,8 +1,8 @@
-import { Arg, Args, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { Arg, Args, Ctx, FieldResolver, Int, Query, Resolver, Root } from 'type-graphql';
 import { FeedbackConnection, RecommendationConnection, UserConnection } from '../schema/connection.type.js';
 import { PageArgs, UsersArgs } from '../schema/list.args.js';
 import { UserRecommendationsArgs } from '../schema/ranking.args.js';
-import { Interest, User as UserType } from '../schema/user.type.js';
+import { Interest, SimilarUser, User as UserType } from '../schema/user.type.js';
 import type { User } from '../src/engine/user.js';
 import { given, IdArg, type Context } from './arguments.js';
 
@@ -25,6 +25,14 @@ export class UserResolver {
     context?: string,
   ) {
     return user.interests(given(context));
+  }
+
+  @FieldResolver(() => [SimilarUser], { description: 'By what their resource contexts share. For the admin only.' })
+  similarUsers(
+    @Root() user: User,
+    @Arg('first', () => Int, { defaultValue: 10, description: 'How many to return, up to 100.' }) first: number,
+  ) {
+    return user.similarUsers(first);
   }
 
   @FieldResolver(() => FeedbackConnection, { description: 'Newest first.' })

@@ -1,4 +1,5 @@
 import { registerEnumType } from 'type-graphql';
+import type { TrainingState } from '../src/engine/trainer.js';
 import type { Origin, PathKind } from '../src/evidence/path.js';
 import type { FeedbackKind } from '../src/model/feedback.js';
 import type { PropertyRole } from '../src/model/settings.js';
@@ -18,12 +19,17 @@ export const PathKindEnum = describedEnum<PathKind>('PathKind', 'The families of
   INTEREST: "From one of the user's interests, through categories, to an item's annotation.",
   SHARED_FACT: 'From an item that the user knows, through something that both items have.',
   DIRECT_LINK: 'From an item that the user knows, by a fact that links the two, such as a sequel.',
+  SIMILAR_TASTE: 'Through a group of people whose feedback resembles the user’s.',
+  SIMILAR_PROFILE: 'Through a group of people who share attributes or interests with the user.',
+  SOCIAL: 'Through a group of the people whom the user knows or follows.',
   POPULAR: 'How many people chose the item. It has no steps.',
+  SURPRISE: 'What lifts a new or little-rated item onto the page. It has no steps.',
 });
 
 export const OriginEnum = describedEnum<Origin>('Origin', 'How something came to be known.', {
   STATED: "The user's own interest or feedback.",
   ASSERTED: 'An imported or written fact.',
+  LEARNED: "Derived from several people's behaviour. A step may pass through a group, never through another person.",
 });
 
 export const StrategyEnum = describedEnum<Strategy>(
@@ -33,6 +39,10 @@ export const StrategyEnum = describedEnum<Strategy>(
     AUTO: 'Every kind of path, blended. Popular items fill the list where nothing else reaches.',
     INTEREST_PATHS: 'INTEREST paths alone.',
     CONTENT: 'SHARED_FACT and DIRECT_LINK paths.',
+    COLLABORATIVE: 'SIMILAR_TASTE paths alone.',
+    RESOURCE_CONTEXT:
+      'What is connected to the users whose surroundings in the graph resemble this one’s. It needs no feedback.',
+    DEMOGRAPHIC: 'SIMILAR_PROFILE paths alone.',
     POPULAR: 'Popularity alone.',
   },
 );
@@ -65,6 +75,18 @@ export const SentenceShapeEnum = describedEnum<SentenceShape>('SentenceShape', '
   BROADER_INTEREST: 'The interest, {seed}, falls under {value}, the {property} of {item}.',
   RELATED_INTEREST:
     'The interest, {seed}, is related to {value}, the {property} of {item}; both may fall under {ancestor}.',
+  ALSO_CHOSEN: '{count} people who know {seed} chose {item}.',
+  ALSO_CHOSEN_AGAINST: 'The same, where it counts against {item} because the user disliked {seed}.',
+  SIMILAR_TASTE: '{count} people with similar feedback chose {item}.',
+  SIMILAR_TASTE_LINK: 'People with similar feedback chose {value}, and {count} people chose both that and {item}.',
+  SIMILAR_TASTE_FACT: 'People with similar feedback chose items that, like {item}, have {value} as their {property}.',
+  SIMILAR_CONTEXT: '{count} people with a similar resource context are connected to {item}.',
+  SIMILAR_PROFILE: '{count} people with similar attributes and interests chose {item}.',
+  SHARED_ATTRIBUTE: "{count} people whose {property} is {value}, as the user's is, chose {item}.",
+  SHARED_INTEREST: "{count} people who share the user's interest in {value} chose {item}.",
+  FRIENDS: '{count} people whom the user knows or follows chose {item}.',
+  CIRCLE: '{count} friends and friends of friends chose {item}.',
+  SURPRISE: '{item} is offered as a surprise.',
   POPULAR: '{count} people chose {item}.',
   UNTRIED: 'Nobody has chosen {item} yet.',
 });
@@ -75,4 +97,11 @@ export const PropertyRoleEnum = describedEnum<PropertyRole>('PropertyRole', 'Wha
   DISPLAY: 'For showing; never a reason.',
   BROADER: 'Leads from a topic to a broader one, as `skos:broader` does.',
   NARROWER: 'Leads from a topic to a narrower one, as `skos:narrower` does.',
+});
+
+export const TrainingStateEnum = describedEnum<TrainingState>('TrainingState', 'Where training stands.', {
+  UNTRAINED: 'There is no model. Ranking works, with the usual blend.',
+  RUNNING: 'A new model is being made. The last one serves meanwhile.',
+  READY: 'The last run succeeded.',
+  FAILED: 'The last run failed. The model before it still serves.',
 });

@@ -1,4 +1,4 @@
-import { ArgsType, ID, Int, type ClassType } from 'type-graphql';
+import { ArgsType, Float, ID, Int, type ClassType } from 'type-graphql';
 import type { Strategy } from '../src/ranking/strategies.js';
 import { StrategyEnum } from './enums.js';
 import { Defaulted, Optional, Required } from './field.js';
@@ -20,6 +20,19 @@ class FilterArgs {
 
   @Defaulted(() => StrategyEnum, 'AUTO', 'Which paths count.')
   strategy!: Strategy;
+
+  @Optional(() => [ID], "At most one item for each combination of these properties' values, across all pages.")
+  distinctBy?: string[];
+
+  @Defaulted(() => Float, 0, '0 ranks by score alone; 1 favours variety most. It reorders, and changes no score.')
+  diversity!: number;
+
+  @Defaulted(
+    () => Int,
+    0,
+    'How many places at the end of the page go to a labelled surprise: a new or little-rated item.',
+  )
+  surprises!: number;
 }
 
 @ArgsType()
@@ -74,6 +87,9 @@ export class SimilarItemsArgs extends paged(FilterArgs) {}
 export class ExplainArgs extends RankingArgs {
   @Required(() => ID, 'The item to ask about.')
   item!: string;
+
+  @Defaulted(() => Int, 10, 'The size of the first page, which matters with `diversity` and `surprises`.')
+  first!: number;
 }
 
 @ArgsType()

@@ -21,7 +21,7 @@ export class PathStep {
   @Required(() => OriginEnum, 'How the link came to be known.')
   origin!: Origin;
 
-  @Optional(() => String, 'The source that states it. Null where the request did.')
+  @Optional(() => String, 'The source that states it. Null where the request did, or it was learned.')
   source?: string;
 }
 
@@ -35,7 +35,7 @@ export class RecommendationPath {
 
   @Required(
     () => [PathStep],
-    "A connected chain from the user (or a visitor's like or interest) to the item. Empty for popularity.",
+    "A connected chain from the user (or a visitor's like or interest) to the item. Empty for popularity and surprises.",
   )
   steps!: PathStep[];
 }

@@ -1,4 +1,4 @@
-import { Float, ID, InputType, ObjectType } from 'type-graphql';
+import { Float, ID, InputType, Int, ObjectType } from 'type-graphql';
 import type { PropertyRole } from '../src/model/settings.js';
 import type { Cause, SentenceShape } from '../src/model/wording.js';
 import { CauseEnum, PropertyRoleEnum, SentenceShapeEnum } from './enums.js';
@@ -65,6 +65,15 @@ export class Settings {
   )
   itemClasses!: string[];
 
+  @Required(() => [ID], 'Instances of these are users, even without feedback or interests.')
+  userClasses!: string[];
+
+  @Required(() => Int, 'How many other people must stand behind any link that rests on behaviour.')
+  minGroupSize!: number;
+
+  @Required(() => Int, 'How many steps from a user their resource context reaches.')
+  contextDistance!: number;
+
   @Required(() => [Prefix], 'The common prefixes, and those that imported files declared.')
   prefixes!: Prefix[];
 
@@ -88,6 +97,15 @@ export class Settings {
 export class SettingsInput {
   @Optional(() => [ID], 'Replaces the item classes.')
   itemClasses?: string[];
+
+  @Optional(() => [ID], 'Replaces the user classes.')
+  userClasses?: string[];
+
+  @Optional(() => Int, 'From 2 to 100.')
+  minGroupSize?: number;
+
+  @Optional(() => Int, 'From 1 to 4.')
+  contextDistance?: number;
 
   @Optional(() => [RoleSetting], 'Sets these roles, and leaves the others alone.')
   roles?: RoleSetting[];

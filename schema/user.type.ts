@@ -50,3 +50,15 @@ export class Feedback {
   @Optional(() => ID, 'The `id` that it was recorded under.')
   eventId?: string;
 }
+
+@ObjectType({ description: 'Someone whose surroundings in the graph resemble a user’s.', simpleResolvers: true })
+export class SimilarUser {
+  @Required(() => User, 'Who it is.')
+  user!: User;
+
+  @Required(() => Float, 'From 0 to 1.')
+  similarity!: number;
+
+  @Required(() => [Resource], 'Up to 50 resources that both have near them, the most telling first.')
+  shared!: Resource[];
+}

@@ -41,3 +41,24 @@ export function reachable<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>
   for (const from of found) for (const to of next(from)) found.add(to);
   return found;
 }
+
+/** The `k`th largest, from 1, by quickselect. It reorders `values`. */
+export function kthLargest(values: Float64Array, k: number): number {
+  let [low, high] = [0, values.length - 1];
+  while (low < high) {
+    const pivot = values[(low + high) >>> 1];
+    let [left, right] = [low, high];
+    while (left <= right) {
+      while (values[left] > pivot) left++;
+      while (values[right] < pivot) right--;
+      if (left > right) break;
+      const swapped = values[left];
+      values[left++] = values[right];
+      values[right--] = swapped;
+    }
+    if (k - 1 <= right) high = right;
+    else if (k - 1 >= left) low = left;
+    else break;
+  }
+  return values[k - 1];
+}

@@ -6,6 +6,7 @@ export type ErrorCode =
   | 'UNAUTHENTICATED'
   | 'INVALID_FILE'
   | 'REPLACE_REFUSED'
+  | 'TRAINING_FAILED'
   | 'STORE_LOCKED'
   | 'STORE_UNREADABLE';
 

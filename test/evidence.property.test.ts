@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { recommend } from '../src/engine/recommending.js';
-import { GraphIndex } from '../src/graph/graph-index.js';
-import { settingQuad } from '../src/model/settings.js';
+import { Recommender } from '../src/ranking/recommender.js';
 import { STRATEGIES } from '../src/ranking/strategies.js';
-import { TurtleParser } from '../src/rdf/parsing/turtle.js';
-import { EX, short, turtle } from './support/engine.js';
+import { EX, short } from './support/engine.js';
+import { graphFrom } from './support/graph.js';
 
 const names = (prefix, count) => Array.from({ length: count }, (_, n) => `${prefix}${n}`);
 const [ITEMS, TOPICS] = [names('i', 7), names('t', 6)];
@@ -38,7 +37,7 @@ const worlds = fc.record({
 });
 
 function graphOf({ tags, annotations, broader, matches, interests, opinions }) {
-  const text = [
+  return graphFrom([
     ...ITEMS.map((item) => `ex:${item} a ex:Item .`),
     ...tags.map(({ item, property, value }) => `ex:${item} ex:${property} ex:${value} .`),
     ...annotations.map(
@@ -53,12 +52,7 @@ function graphOf({ tags, annotations, broader, matches, interests, opinions }) {
         `ex:u0 wi:preference [ wi:topic ex:${topic} ; wi:weight ${weight} ${context && `; wi:context "${context}"`} ] .`,
     ),
     ...opinions.map(({ user, item, weight }) => `ex:${user} did:${weight > 0 ? 'LIKE' : 'DISLIKE'} ex:${item} .`),
-  ].join('\n');
-  const { quads } = new TurtleParser('Turtle', { base: EX, blankScope: 'test' }).end(turtle(text));
-  const index = new GraphIndex();
-  const add = quads.map((quad) => ({ ...quad, graph: 'urn:semrec:source:test', generation: 0 }));
-  index.apply({ remove: [], add: [...add, settingQuad({ section: 'itemClass', key: `${EX}Item`, value: '' })] });
-  return index.graph;
+  ]);
 }
 
 // What follows lists every path the slow and obvious way, from the world itself and the formulas in docs/scoring.md.
@@ -133,7 +127,7 @@ const popularPaths = (world, item) => [
 ];
 
 const listFor = (graph, world, strategy, extra = {}) =>
-  recommend(graph, {
+  recommend(graph, new Recommender(graph.terms), {
     user: `${EX}u0`,
     context: world.context,
     strategy,

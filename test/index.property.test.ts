@@ -31,7 +31,8 @@ const fact = fc.oneof(
   statement(fc.oneof(item, topic), 'rdfs:label', one('"x"', '"y"@en')),
   statement(user, one('foaf:topic_interest', 'wi:not_interested_in'), fc.oneof(topic, item)),
   statement(user, 'wi:preference [ wi:topic', topic, '; wi:weight', one('0.5', '-1'), ']'),
-  statement(user, 'owl:sameAs', user),
+  statement(user, one('owl:sameAs', 'foaf:knows'), user),
+  statement(user, 'ex:town', topic),
   statement('ex:Sub rdfs:subClassOf ex:Item'),
 );
 const facts = (count) => some(fact, count).map((lines) => turtle(lines.join('\n')));

@@ -17,6 +17,7 @@ async function seed(engine: Engine): Promise<void> {
   if (facts.size + events.size > 0) throw badInput('That folder holds other data. The demo needs an empty one.');
   const paths = (await readdir(packageFile('seed'))).map((name) => packageFile('seed', name));
   await engine.import(await readFiles(paths, { source: SOURCE }), { itemClasses: ITEM_CLASSES });
+  await engine.trainer.train();
 }
 
 async function run({ data, ...address }: Omit<ServeFlags, 'data'> & { data?: string }): Promise<void> {

@@ -12,6 +12,7 @@ type Flags = FileOptions &
   Partial<Record<`${ColumnRole}Column`, string>> & {
     data: string;
     itemClass?: string[];
+    userClass?: string[];
     replace?: boolean;
     force?: boolean;
   };
@@ -62,7 +63,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const onProgress = (bytesRead: number, bytesInAll: number) => bar.update(bytesRead / bytesInAll);
   const columns = Object.fromEntries(COLUMN_ROLES.map((role) => [role, flags[`${role}Column`]]));
   const parts = await readFiles(paths, { ...flags, columns, onProgress });
-  const options = { itemClasses: flags.itemClass, replace: flags.replace, force: flags.force };
+  const options = {
+    itemClasses: flags.itemClass,
+    userClasses: flags.userClass,
+    replace: flags.replace,
+    force: flags.force,
+  };
   bar.start(1, 0);
   const summary = await withKnowledgeBase(flags.data, { create: true }, (base) => base.import(parts, options)).finally(
     () => bar.stop(),
@@ -70,16 +76,15 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   print(summaryLines(summary));
 }
 
+const collect = (id: string, ids: string[] = []) => [...ids, id];
+
 export function importCommand(): Command {
   const command = new Command('import')
     .description('Read RDF files and feedback tables, gzipped or not. All of them go in, or none.')
     .argument('<files...>', 'Turtle, TriG, N-Triples, N-Quads, RDF/XML, JSON-LD, CSV or TSV')
     .addOption(dataOption())
-    .option(
-      '--item-class <class>',
-      'offer the instances of this class and its subclasses (repeatable)',
-      (id, ids: string[] = []) => [...ids, id],
-    )
+    .option('--item-class <class>', 'offer the instances of this class and its subclasses (repeatable)', collect)
+    .option('--user-class <class>', 'count its instances as users, even without feedback (repeatable)', collect)
     .option('--source <name>', "file everything under this name (default: each file's name)")
     .option('--replace', 'swap the source for these files, instead of adding to it')
     .option('--force', 'replace even where that drops more than half of the source')

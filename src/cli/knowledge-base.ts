@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ApolloServer } from '@apollo/server';
+import type { Context } from '../../resolvers/arguments.js';
 import { Engine } from '../engine/engine.js';
 import { codeOf, SemrecError } from '../errors.js';
 import { readNotice, removeNotice } from '../server/notice.js';
@@ -15,17 +17,23 @@ export async function openEngine(folder: string): Promise<Engine> {
   return engine;
 }
 
-const local = (engine: Engine): KnowledgeBase => ({
-  import: (parts, options) => engine.import(parts, options),
-  export: (source) => engine.export(source),
-  async query<T>(query: string, variables: Record<string, unknown>) {
-    const apollo = await (await import('../server/graphql-route.js')).startApollo();
-    const { body } = await apollo.executeOperation({ query, variables }, { contextValue: { engine } });
-    await apollo.stop();
-    return dataOf((body.kind === 'single' ? body.singleResult : {}) as Answer<T>);
-  },
-  close: () => engine.close(),
-});
+function local(engine: Engine): KnowledgeBase {
+  let started: Promise<ApolloServer<Context>> | undefined;
+  return {
+    import: (parts, options) => engine.import(parts, options),
+    export: (source) => engine.export(source),
+    evaluate: (options) => engine.evaluate(options),
+    async query<T>(query: string, variables: Record<string, unknown>) {
+      const apollo = await (started ??= import('../server/graphql-route.js').then(({ startApollo }) => startApollo()));
+      const { body } = await apollo.executeOperation({ query, variables }, { contextValue: { engine } });
+      return dataOf((body.kind === 'single' ? body.singleResult : {}) as Answer<T>);
+    },
+    async close() {
+      await (await started)?.stop();
+      await engine.close();
+    },
+  };
+}
 
 /** LevelDB admits one process, so where a server holds the folder, commands go through it. */
 async function reach(folder: string): Promise<KnowledgeBase> {

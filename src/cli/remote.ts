@@ -3,6 +3,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { SemrecError, type ErrorCode } from '../errors.js';
+import type { Evaluation, EvaluationOptions } from '../learning/evaluate.js';
 import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
 import type { Notice } from '../server/notice.js';
 
@@ -11,6 +12,7 @@ export interface KnowledgeBase {
   import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary>;
   export(source?: string): AsyncIterable<string | Buffer>;
   query<T>(query: string, variables: Record<string, unknown>): Promise<T>;
+  evaluate(options: EvaluationOptions): Promise<Evaluation>;
   close(): Promise<void>;
 }
 
@@ -52,6 +54,10 @@ export class RemoteKnowledgeBase implements KnowledgeBase {
 
   async query<T>(query: string, variables: Record<string, unknown>): Promise<T> {
     return read(await this.#post('/graphql', [JSON.stringify({ query, variables })]));
+  }
+
+  async evaluate(options: EvaluationOptions): Promise<Evaluation> {
+    return read(await this.#post('/admin/evaluate', [JSON.stringify(options)]));
   }
 
   close(): Promise<void> {

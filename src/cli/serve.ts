@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Engine } from '../engine/engine.js';
+import { badInput } from '../errors.js';
 import { adminKeyFile, newKey, storedAdminKey } from '../server/admin-key.js';
 import { postNotice, removeNotice } from '../server/notice.js';
 import { openEngine } from './knowledge-base.js';
@@ -28,10 +29,17 @@ interface Hooks {
 
 const keyFromEnvironment = () => process.env.SEMREC_ADMIN_KEY?.trim() || undefined;
 
+function trainsByItself(): boolean {
+  const setting = process.env.SEMREC_AUTO_TRAIN?.trim().toLowerCase() || 'true';
+  if (setting !== 'true' && setting !== 'false') throw badInput('SEMREC_AUTO_TRAIN must be true or false.');
+  return setting === 'true';
+}
+
 export async function serveUntilStopped({ data, host, port }: ServeFlags, { prepare, greeting }: Hooks): Promise<void> {
   const [engine, { startServer }] = await Promise.all([openEngine(data), import('../server/server.js')]);
   try {
     await prepare?.(engine);
+    if (trainsByItself()) engine.trainer.retrainWhenDue((error) => console.error(error));
     const [adminKey, commandKey] = [keyFromEnvironment() ?? (await storedAdminKey(data)), newKey()];
     const stopped = new Promise((resolve) => ['SIGINT', 'SIGTERM'].forEach((signal) => process.once(signal, resolve)));
     // Node reads an empty host as every address.

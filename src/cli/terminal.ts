@@ -11,12 +11,14 @@ export const wholeNumber =
   };
 
 /** As `choices`, but in any letter case. */
-export const choiceOption = (flags: string, description: string, choices: readonly string[]): Option =>
-  new Option(flags, description).choices(choices).argParser((text) => {
+export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
+  const option = new Option(flags, description).choices(choices);
+  return option.argParser<string | string[] | undefined>((text, earlier) => {
     const choice = choices.find((known) => known.toLowerCase() === text.toLowerCase());
     if (!choice) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
-    return choice;
+    return option.variadic ? [earlier === option.defaultValue ? [] : (earlier ?? []), choice].flat() : choice;
   });
+}
 
 /** Text from data must not steer the terminal. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');

@@ -2,6 +2,7 @@ import { GraphIndex } from '../graph/graph-index.js';
 import type { Graph } from '../graph/graph.js';
 import { exportRecord } from '../importing/exporter.js';
 import { runImport } from '../importing/importer.js';
+import type { Evaluation, EvaluationOptions } from '../learning/evaluate.js';
 import type { WriteResult } from '../model/change.js';
 import type { Command } from '../model/command.js';
 import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
@@ -12,16 +13,11 @@ import { connections, type ConnectionRequest } from './connections.js';
 import { findItem, findResource, findUser, listItems, listUsers, searchResources } from './lookups.js';
 import type { Page, PageRequest } from './paging.js';
 import type { Recommendation, RecommendationPath } from './recommendation.js';
-import {
-  explain,
-  recommend,
-  similarItems,
-  type Explanation,
-  type FilterRequest,
-  type RankingRequest,
-} from './recommending.js';
+import { explain, recommend, similarItems, type Explanation } from './recommending.js';
+import type { FilterRequest, RankingRequest } from './request.js';
 import type { Item, Resource } from './resource.js';
 import { currentSettings, type CurrentSettings } from './settings.js';
+import { Trainer } from './trainer.js';
 import type { User } from './user.js';
 
 export interface EngineOptions {
@@ -33,7 +29,10 @@ export interface EngineOptions {
 export class Engine {
   readonly #imports = new Turns();
 
-  private constructor(readonly writer: Writer) {}
+  private constructor(
+    readonly writer: Writer,
+    readonly trainer: Trainer,
+  ) {}
 
   /** Creates the folder where there is none. One process can hold it at a time. */
   static async open(folder: string, { clock = Date.now }: EngineOptions = {}): Promise<Engine> {
@@ -41,7 +40,7 @@ export class Engine {
     try {
       const index = new GraphIndex();
       for await (const add of record.scan()) index.apply({ remove: [], add });
-      return new Engine(new Writer(record, index, clock));
+      return new Engine(new Writer(record, index, clock), await Trainer.open(folder, index));
     } catch (error) {
       await record.close();
       throw error;
@@ -54,7 +53,7 @@ export class Engine {
 
   /** Makes the readings that ranking needs, so that the first request does not wait for them. */
   warmUp(): void {
-    void [this.graph.features, this.graph.tastes.mostPopularFirst];
+    void [this.graph.features, this.graph.profiles, this.graph.tastes.mostPopularFirst];
   }
 
   user(id: string): User | undefined {
@@ -82,15 +81,15 @@ export class Engine {
   }
 
   recommend(request: RankingRequest & PageRequest): Page<Recommendation> {
-    return recommend(this.graph, request);
+    return recommend(this.graph, this.trainer.recommender, request);
   }
 
   similarItems(item: Item, request: FilterRequest & PageRequest): Page<Recommendation> {
-    return similarItems(item, request);
+    return similarItems(item, this.trainer.recommender, request);
   }
 
-  explain(item: string, request: RankingRequest): Explanation {
-    return explain(this.graph, item, request);
+  explain(item: string, request: RankingRequest & { first?: number }): Explanation {
+    return explain(this.graph, this.trainer.recommender, item, request);
   }
 
   paths(request: ConnectionRequest): RecommendationPath[] {
@@ -101,12 +100,21 @@ export class Engine {
     return currentSettings(this.writer.index.tables);
   }
 
-  execute(command: Command): Promise<WriteResult> {
-    return this.writer.execute(command);
+  async execute(command: Command): Promise<WriteResult> {
+    const result = await this.writer.execute(command);
+    this.trainer.noteChanges(result.added + result.removed);
+    return result;
   }
 
-  import(parts: AsyncIterable<ImportPart>, options: ImportOptions = {}): Promise<ImportSummary> {
-    return this.#imports.take(() => runImport(this.writer, parts, options));
+  async import(parts: AsyncIterable<ImportPart>, options: ImportOptions = {}): Promise<ImportSummary> {
+    const summary = await this.#imports.take(() => runImport(this.writer, parts, options));
+    this.trainer.noteChanges(summary.addedFacts + summary.addedFeedback + summary.removed);
+    return summary;
+  }
+
+  /** Trains on part of the feedback, in another thread, and measures every strategy on the rest. */
+  evaluate(options: EvaluationOptions): Promise<Evaluation> {
+    return this.trainer.evaluate(options);
   }
 
   export(source?: string): AsyncGenerator<string> {
@@ -114,7 +122,8 @@ export class Engine {
   }
 
   /** Lets the writes that have begun finish. */
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    await this.trainer.stop();
     return this.#imports.take(() => this.writer.turns.take(() => this.writer.record.close()));
   }
 }

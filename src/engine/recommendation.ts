@@ -1,9 +1,11 @@
 import { memo, sum } from '../collections.js';
 import type { Origin, PathKind, Reason, Step } from '../evidence/path.js';
+import { surprisePath } from '../evidence/popular.js';
 import type { Graph } from '../graph/graph.js';
-import type { Scored } from '../ranking/best.js';
-import { settled } from '../ranking/precision.js';
-import type { Ranking, WeighedPath } from '../ranking/ranking.js';
+import type { WeighedPath } from '../ranking/itemise.js';
+import type { Placed } from '../ranking/page.js';
+import { settled } from '../precision.js';
+import type { Ranking } from '../ranking/ranking.js';
 import { sentenceFor } from '../ranking/sentences.js';
 import { checkCount } from './paging.js';
 import { Item, Resource } from './resource.js';
@@ -47,12 +49,16 @@ class ScoredPath implements RecommendationPath {
     this.contribution = weighed.contribution;
   }
 
+  get #explained(): Reason {
+    return (this.#reason ??= this.weighed.path.reason(this.contribution < 0));
+  }
+
   get steps(): PathStep[] {
-    return pathSteps(this.graph, (this.#reason ??= this.weighed.path.reason()).steps);
+    return pathSteps(this.graph, this.#explained.steps);
   }
 
   sentence(language?: string): string {
-    return sentenceFor(this.graph, (this.#reason ??= this.weighed.path.reason()).wording, language);
+    return sentenceFor(this.graph, this.#explained.wording, language);
   }
 }
 
@@ -64,14 +70,18 @@ export class Recommendation {
 
   constructor(
     private readonly ranking: Ranking,
-    { item, score }: Scored,
+    private readonly placed: Placed,
   ) {
+    const { item, score } = placed;
     this.item = new Item(ranking.graph, item);
     this.score = score;
   }
 
   get #all(): WeighedPath[] {
-    return (this.#paths ??= this.ranking.pathsTo(this.item.node));
+    const { item, lift } = this.placed;
+    const label: WeighedPath[] =
+      lift === undefined ? [] : [{ kind: 'SURPRISE', contribution: lift, path: surprisePath(item, lift) }];
+    return (this.#paths ??= [...label, ...this.ranking.pathsTo(item)]);
   }
 
   get pathCount(): number {

@@ -1,37 +1,16 @@
 import { at, quoted, SemrecError } from '../errors.js';
-import { profileOf, type Profile, type Seed } from '../evidence/profile.js';
+import { profileOf, type Profile } from '../evidence/profile.js';
 import type { Graph } from '../graph/graph.js';
-import { NONE, type Node } from '../graph/tables/dictionary.js';
-import type { InterestInput } from '../model/command.js';
-import { Filter } from '../ranking/filter.js';
-import { Ranking } from '../ranking/ranking.js';
+import { outranks, type Scored } from '../ranking/best.js';
+import type { Filter } from '../ranking/filter.js';
+import { arrange, beyond } from '../ranking/page.js';
+import type { Ranking } from '../ranking/ranking.js';
+import type { Recommender } from '../ranking/recommender.js';
 import { MAX_DEPTH, Served } from '../ranking/served.js';
-import { BLENDS, type Strategy } from '../ranking/strategies.js';
-import { checkWeight } from '../writing/interests.js';
-import { itemsOfDomain } from './lookups.js';
 import { checkCount, Page, type PageRequest } from './paging.js';
 import { Recommendation } from './recommendation.js';
+import { namesOf, requestedFilter, requestedProfile, type FilterRequest, type RankingRequest } from './request.js';
 import type { Item } from './resource.js';
-
-const MAX_LIST_LENGTH = 100_000;
-const MAX_PROFILE_ADDITIONS = 1000;
-
-export interface FilterRequest {
-  readonly domain?: string;
-  readonly candidates?: readonly string[];
-  readonly exclude?: readonly string[];
-  readonly includeNegative?: boolean;
-  readonly strategy?: Strategy;
-}
-
-export interface RankingRequest extends FilterRequest {
-  readonly user?: string;
-  readonly likes?: readonly string[];
-  readonly dislikes?: readonly string[];
-  readonly interests?: readonly InterestInput[];
-  readonly context?: string;
-  readonly includeSeen?: boolean;
-}
 
 export interface Explanation {
   /** From 1. Undefined where the item is left out. */
@@ -40,86 +19,87 @@ export interface Explanation {
   readonly exclusions: readonly string[];
 }
 
-/** Ids that name nothing are passed over: a stale id in a visitor's history must not break their page. */
-function itemNodes(graph: Graph, argument: string, ids: readonly string[], limit: number): Node[] {
-  checkCount(`the length of ${argument}`, ids.length, limit);
-  const nodes = at(argument, () => ids.map((id) => graph.terms.find(graph.ids.term(id, 'item'))));
-  return nodes.filter(Boolean).flatMap((node) => graph.aliases.faces(node));
-}
-
-function requestedProfile(
+function rankedPage(
   graph: Graph,
-  { user, likes = [], dislikes = [], interests = [], context }: RankingRequest,
-): Profile {
-  const seeds = [
-    ...itemNodes(graph, 'likes', likes, MAX_PROFILE_ADDITIONS).map((item): Seed => ({ item, weight: 1, kind: 'LIKE' })),
-    ...itemNodes(graph, 'dislikes', dislikes, MAX_PROFILE_ADDITIONS).map((item): Seed => ({
-      item,
-      weight: -1,
-      kind: 'DISLIKE',
-    })),
-  ];
-  checkCount('the length of interests', interests.length, MAX_PROFILE_ADDITIONS);
-  const resolve = ({ topic, weight, context: held }: InterestInput) => ({
-    topic: graph.nodeOf(graph.ids.resourceTerm(topic)),
-    weight: checkWeight(weight),
-    context: held,
-  });
-  const asked = interests
-    .map((interest, n) => at(`interests[${n}]`, () => resolve(interest)))
-    .filter(({ topic }) => topic);
-  const node = user === undefined ? NONE : graph.nodeOf(at('user', () => graph.ids.term(user, 'user')));
-  return profileOf(graph, { user: graph.users.has(node) ? node : NONE, seeds, interests: asked, context });
-}
-
-function prepare(
-  graph: Graph,
+  recommender: Recommender,
   profile: Profile,
-  request: RankingRequest,
-  served?: Served,
-): { ranking: Ranking; filter: Filter } {
-  const { domain, candidates, exclude, includeSeen, includeNegative, strategy = 'AUTO' } = request;
-  const filter = new Filter(profile, {
-    includeSeen,
-    includeNegative,
-    candidates: candidates && new Set(itemNodes(graph, 'candidates', candidates, MAX_LIST_LENGTH)),
-    exclude: exclude && new Set(itemNodes(graph, 'exclude', exclude, MAX_LIST_LENGTH)),
-    domain: domain === undefined ? undefined : itemsOfDomain(graph, domain),
-    wasServed: served?.depth ? (item) => served.has(graph.terms.term(item)) : undefined,
-  });
-  return { ranking: new Ranking(graph, profile, BLENDS[strategy]), filter };
-}
-
-function rankedPage(graph: Graph, profile: Profile, request: RankingRequest & PageRequest): Page<Recommendation> {
+  request: RankingRequest & PageRequest,
+): Page<Recommendation> {
   const served = Served.fromCursor(request.after);
   const room = MAX_DEPTH - served.depth;
   const size = Math.min(checkCount('first', request.first), room);
-  const { ranking, filter } = prepare(graph, profile, request, served);
-  const found = ranking.top(size + 1, filter);
-  const page = found.slice(0, size);
+  const filter = requestedFilter(graph, profile, request, served);
+  const ranking = recommender.ranking(graph, profile, request.strategy);
+  const { page, hasMore } = arrange(ranking, filter, size, request);
   const cursorAt = (position: number) =>
-    served.cursorAfter(page.slice(0, position + 1).map(({ item }) => graph.terms.term(item)));
-  const nodes = page.map((scored) => new Recommendation(ranking, scored));
-  return new Page(nodes, cursorAt, served.depth > 0, found.length > size && size < room);
+    served.cursorAfter(page.slice(0, position + 1).map(({ item }) => namesOf(graph, item, filter.keyOf)));
+  return new Page(
+    page.map((placed) => new Recommendation(ranking, placed)),
+    cursorAt,
+    served.depth > 0,
+    hasMore && size < room,
+  );
 }
 
-export function recommend(graph: Graph, request: RankingRequest & PageRequest): Page<Recommendation> {
-  return rankedPage(graph, requestedProfile(graph, request), request);
+export function recommend(
+  graph: Graph,
+  recommender: Recommender,
+  request: RankingRequest & PageRequest,
+): Page<Recommendation> {
+  return rankedPage(graph, recommender, requestedProfile(graph, request), request);
 }
 
-export function similarItems({ graph, node }: Item, request: FilterRequest & PageRequest): Page<Recommendation> {
-  return rankedPage(graph, profileOf(graph, { seeds: [{ item: node, weight: 1, kind: 'SIMILAR' }] }), request);
+export function similarItems(
+  { graph, node }: Item,
+  recommender: Recommender,
+  request: FilterRequest & PageRequest,
+): Page<Recommendation> {
+  return rankedPage(
+    graph,
+    recommender,
+    profileOf(graph, { seeds: [{ item: node, weight: 1, kind: 'SIMILAR' }] }),
+    request,
+  );
 }
 
-export function explain(graph: Graph, id: string, request: RankingRequest): Explanation {
+/** The admitted items that come before this one. Only for an item far down does that take scoring them all. */
+function itemsAbove(ranking: Ranking, filter: Filter, { item, score }: Scored): Scored[] {
+  const isBelow = (other: Scored) => other.item === item || outranks(ranking.graph.terms, item, score, other);
+  const best = ranking.top(100, filter);
+  const all = best.length < 100 || best.some(isBelow) ? best : ranking.scored(ranking.graph.tastes.mostPopularFirst);
+  return all.filter((other) => !isBelow(other) && filter.admits(other.item, other.score));
+}
+
+/** `first` matters where diversity or surprises rearrange the first page. */
+export function explain(
+  graph: Graph,
+  recommender: Recommender,
+  id: string,
+  request: RankingRequest & { first?: number },
+): Explanation {
   const node = graph.terms.find(at('item', () => graph.ids.term(id, 'item')));
   if (!graph.tables.mentions(node)) throw new SemrecError('NOT_FOUND', `item: there is no item ${quoted(id)}`);
   const item = graph.aliases.face(node);
-  const { ranking, filter } = prepare(graph, requestedProfile(graph, request), request);
-  const score = ranking.scoreOf(item);
+  const profile = requestedProfile(graph, request);
+  const filter = requestedFilter(graph, profile, request);
+  const ranking = recommender.ranking(graph, profile, request.strategy);
+  const { page } = arrange(ranking, filter, checkCount('first', request.first ?? 10), request);
+  const position = page.findIndex((placed) => placed.item === item);
+  if (position >= 0)
+    return { rank: position + 1, recommendation: new Recommendation(ranking, page[position]), exclusions: [] };
+
+  const reached = ranking.scored([item]).at(0);
+  const scored = reached ?? { item, score: 0 };
+  const recommendation = new Recommendation(ranking, scored);
   const absence = graph.items.has(item) ? 'No path of this strategy reaches it.' : 'Not in the catalogue.';
-  const scored = { item, score: score ?? 0 };
-  const exclusions = [...(score === undefined ? [absence] : []), ...filter.objectionsTo(item, scored.score)];
-  const rank = exclusions.length > 0 ? undefined : ranking.countAbove(scored, filter) + 1;
-  return { rank, recommendation: new Recommendation(ranking, scored), exclusions };
+  const exclusions = [...(reached ? [] : [absence]), ...filter.objectionsTo(item, scored.score)];
+  if (exclusions.length > 0) return { recommendation, exclusions };
+
+  const before = [...page, ...itemsAbove(ranking, filter.narrowedTo(beyond(page, filter)), scored)];
+  if (!beyond(before, filter)(item)) return { recommendation, exclusions: ['A near-duplicate comes before it.'] };
+  return {
+    rank: new Set(before.map((other) => filter.keyOf?.(other.item) ?? other.item)).size + 1,
+    recommendation,
+    exclusions,
+  };
 }

@@ -7,6 +7,9 @@ import { readSentenceKey, type SentenceSelector } from '../model/wording.js';
 
 export interface CurrentSettings {
   readonly itemClasses: readonly string[];
+  readonly userClasses: readonly string[];
+  readonly minGroupSize: number;
+  readonly contextDistance: number;
   readonly prefixes: readonly { readonly name: string; readonly namespace: string }[];
   readonly roles: readonly { readonly property: string; readonly role: PropertyRole }[];
   readonly chains: readonly (readonly string[])[];
@@ -22,6 +25,9 @@ export function currentSettings(tables: Tables): CurrentSettings {
   const scale = ratingScaleOf(tables);
   return {
     itemClasses: entries('itemClass').map(([iri]) => iri),
+    userClasses: entries('userClass').map(([iri]) => iri),
+    minGroupSize: settings.number('minGroupSize'),
+    contextDistance: settings.number('contextDistance'),
     prefixes: settings.prefixes.sort(byKey).map(([name, namespace]) => ({ name, namespace })),
     roles: entries('role').map(([property, role]) => ({ property, role: role as PropertyRole })),
     chains: settings.chains.sort(),

@@ -1,8 +1,10 @@
+import { contextAround, ContextComparison, startsOf } from '../evidence/behaviour/contexts.js';
 import type { Origin } from '../evidence/path.js';
+import { profileOf } from '../evidence/profile.js';
 import { contextKey } from '../graph/interests.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { FeedbackKind } from '../model/feedback.js';
-import { compareKeys, pageOf, type Page, type PageRequest, type SortKey } from './paging.js';
+import { checkCount, compareKeys, pageOf, type Page, type PageRequest, type SortKey } from './paging.js';
 import { Resource } from './resource.js';
 
 export interface UserInterest {
@@ -21,6 +23,14 @@ export interface UserFeedback {
   readonly eventId?: string;
 }
 
+export interface SimilarUser {
+  readonly user: User;
+  readonly similarity: number;
+  readonly shared: readonly Resource[];
+}
+
+const [MAX_SIMILAR_USERS, MAX_SHARED] = [100, 50];
+
 export class User extends Resource {
   override get id(): string {
     return this.graph.ids.idOf(this.node, 'user');
@@ -36,6 +46,22 @@ export class User extends Resource {
         weight,
         context: held,
         origin: 'STATED',
+      }));
+  }
+
+  /** By resource contexts. It shows what other people have, so it is for the admin alone. */
+  similarUsers(first: number): SimilarUser[] {
+    const { graph, node } = this;
+    const context = contextAround(graph, startsOf(graph, profileOf(graph, { user: node })));
+    return new ContextComparison(graph, node, context)
+      .mostSimilar(checkCount('first', first, MAX_SIMILAR_USERS))
+      .map((other) => ({
+        user: new User(graph, other.node),
+        similarity: other.weight,
+        shared: other
+          .shared()
+          .slice(0, MAX_SHARED)
+          .map((resource) => new Resource(graph, resource)),
       }));
   }
 

@@ -3,7 +3,7 @@ import type { Feature } from '../graph/features.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import { mainPredicate, reversed, stepsOut, type Reason } from './path.js';
-import { seedWording, stepToSeed, type Seed } from './profile.js';
+import { pullOf, seedWording, stepToSeed, type Seed } from './profile.js';
 import type { EvidenceSource } from './source.js';
 
 interface Link {
@@ -44,22 +44,26 @@ function reasonFor(graph: Graph, user: Node, seed: Seed, { item, feature, invers
 
 /** Seed → item, by a fact in either direction: a sequel, an associated band. The more links a seed has, the less each says. */
 export const directLinks: EvidenceSource = {
+  name: 'directLinks',
   kind: 'DIRECT_LINK',
-  walk(graph, { user, seeds }) {
+  walk({ graph, profile: { user, seeds } }) {
+    const { route, value } = graph.features;
     const byItem = new Map<Node, { seed: Seed; link: Link; weight: number }[]>();
     for (const seed of seeds.values()) {
       const links = seed.weight === 0 ? [] : linksOf(graph, seed.item);
       for (const link of links)
-        addTo(byItem, link.item, { seed, link, weight: (seed.weight * link.strength) / Math.sqrt(links.length) });
+        addTo(byItem, link.item, { seed, link, weight: (pullOf(seed) * link.strength) / Math.sqrt(links.length) });
     }
     return {
-      accumulate(tally) {
-        for (const [item, arrivals] of byItem) for (const { weight } of arrivals) tally.add(item, weight);
+      accumulate(sinkFor) {
+        for (const [item, arrivals] of byItem)
+          for (const { link, weight } of arrivals) sinkFor(route.get(link.feature)).add(item, weight);
       },
       pathsTo: (item) =>
         (byItem.get(item) ?? []).map(({ seed, link, weight }) => ({
           weight,
-          via: [seed.item, graph.features.value.get(link.feature), graph.features.route.get(link.feature)],
+          facet: route.get(link.feature),
+          via: [seed.item, value.get(link.feature), route.get(link.feature)],
           reason: () => reasonFor(graph, user, seed, link),
         })),
     };

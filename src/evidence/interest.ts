@@ -4,10 +4,11 @@ import type { Graph } from '../graph/graph.js';
 import { contextKey, type Interest } from '../graph/interests.js';
 import type { Relation } from '../graph/roles.js';
 import type { Node } from '../graph/tables/dictionary.js';
-import { semrec } from '../rdf/vocabulary.js';
+
+import { featureWalk, type Lead } from './feature-walk.js';
 import { factStep, mainPredicate, reversed, stepsOut, type Path, type Reason, type Wording } from './path.js';
-import { stepToTopic, type Profile } from './profile.js';
-import type { EvidenceSource } from './source.js';
+import { askerOf, stepToTopic, type Profile } from './profile.js';
+import type { EvidenceSource, SinkFor } from './source.js';
 import { specificity, topicTrails, type TopicTrail } from './topic-trails.js';
 import { stagesOf } from './trails.js';
 
@@ -15,10 +16,9 @@ export const IN_CONTEXT_FACTOR = 2;
 export const OUT_OF_CONTEXT_FACTOR = 0.25;
 
 /** The first part of a path, from an interest through the hierarchy to a feature. */
-interface Lead {
+interface TopicLead extends Lead {
   readonly interest: Interest;
   readonly trail: TopicTrail;
-  readonly weight: number;
 }
 
 function weightIn(context: string | undefined, interest: Interest): number {
@@ -26,8 +26,8 @@ function weightIn(context: string | undefined, interest: Interest): number {
   return interest.weight * (!asked || !held ? 1 : asked === held ? IN_CONTEXT_FACTOR : OUT_OF_CONTEXT_FACTOR);
 }
 
-function leadsOf({ hierarchy, features, aliases }: Graph, { interests, context }: Profile): Map<Feature, Lead[]> {
-  const leads = new Map<Feature, Lead[]>();
+function leadsOf({ hierarchy, features, aliases }: Graph, { interests, context }: Profile): Map<Feature, TopicLead[]> {
+  const leads = new Map<Feature, TopicLead[]>();
   for (const interest of interests.filter(({ weight }) => weight !== 0)) {
     const held = weightIn(context, interest);
     for (const trail of topicTrails(hierarchy, aliases.canonical(interest.topic))) {
@@ -35,6 +35,7 @@ function leadsOf({ hierarchy, features, aliases }: Graph, { interests, context }
         addTo(leads, feature, {
           interest,
           trail,
+          origin: interest.topic,
           weight: held * trail.weight * specificity(features.holders.count(feature)),
         });
       }
@@ -57,7 +58,7 @@ function shapeOf({ things }: Graph, trail: TopicTrail): Pick<Wording, 'shape' | 
   return { shape: summit ? 'BROADER_INTEREST' : descent ? 'NARROWER_INTEREST' : 'INTEREST' };
 }
 
-function reasonFor(graph: Graph, user: Node, { interest, trail }: Lead, feature: Feature, item: Node): Reason {
+function reasonFor(graph: Graph, user: Node, { interest, trail }: TopicLead, feature: Feature, item: Node): Reason {
   const shown = (stage: TopicTrail) => (stage.last ? stage.node : interest.topic);
   const through = stagesOf(trail).flatMap((stage) =>
     stage.last
@@ -79,13 +80,13 @@ function reasonFor(graph: Graph, user: Node, { interest, trail }: Lead, feature:
   };
 }
 
-function pathToTopicItself(graph: Graph, { user, context }: Profile, interest: Interest): Path {
+function pathToTopicItself(graph: Graph, profile: Profile, interest: Interest): Path {
   const { topic } = interest;
   return {
-    weight: weightIn(context, interest),
+    weight: weightIn(profile.context, interest),
     via: [topic],
     reason: () => ({
-      steps: stepToTopic(graph, user || graph.terms.intern(semrec('visitor')), interest),
+      steps: stepToTopic(graph, askerOf(graph, profile), interest),
       wording: { shape: 'INTEREST_IN_ITEM', cause: causeOf(interest), seed: topic, item: topic },
     }),
   };
@@ -93,34 +94,31 @@ function pathToTopicItself(graph: Graph, { user, context }: Profile, interest: I
 
 /** User → topic → categories → item: the interest's weight times the annotation's strength, less for each step. */
 export const interests: EvidenceSource = {
+  name: 'interests',
   kind: 'INTEREST',
-  walk(graph, profile) {
-    const { features, items } = graph;
-    const leads = leadsOf(graph, profile);
-    const inItems = profile.interests.filter(({ topic, weight }) => items.has(topic) && weight !== 0);
+  walk({ graph, profile }) {
+    const throughFeatures = featureWalk(graph, leadsOf(graph, profile), {
+      atItem: () => 1,
+      describe: (lead, feature, item) => ({
+        via: [...stagesOf(lead.trail).map(({ node }) => node), graph.features.route.get(feature)],
+        reason: () => reasonFor(graph, profile.user, lead, feature, item),
+      }),
+    });
+    const inItems = profile.interests.filter(({ topic, weight }) => graph.items.has(topic) && weight !== 0);
+    const addInItems = (sinkFor: SinkFor) =>
+      inItems.forEach((interest) => sinkFor().add(interest.topic, weightIn(profile.context, interest)));
     return {
-      accumulate(tally) {
-        const { holders } = features;
-        for (const interest of inItems) tally.add(interest.topic, weightIn(profile.context, interest));
-        for (const [feature, all] of leads) {
-          for (const { interest, weight } of all) {
-            for (let n = holders.start(feature), end = holders.end(feature); n < end; n++) {
-              if (holders.targets[n] !== interest.topic) tally.add(holders.targets[n], weight * holders.weights[n]);
-            }
-          }
-        }
+      sketch(sinkFor, budget) {
+        addInItems(sinkFor);
+        throughFeatures.sketch?.(sinkFor, budget);
+      },
+      accumulate(sinkFor, items) {
+        addInItems(sinkFor);
+        throughFeatures.accumulate(sinkFor, items);
       },
       pathsTo: (item) => [
         ...inItems.filter(({ topic }) => topic === item).map((interest) => pathToTopicItself(graph, profile, interest)),
-        ...[...features.of(item)].flatMap(([feature, strength]) =>
-          (leads.get(feature) ?? [])
-            .filter(({ interest }) => interest.topic !== item)
-            .map((lead) => ({
-              weight: lead.weight * strength,
-              via: [...stagesOf(lead.trail).map(({ node }) => node), features.route.get(feature)],
-              reason: () => reasonFor(graph, profile.user, lead, feature, item),
-            })),
-        ),
+        ...throughFeatures.pathsTo(item),
       ],
     };
   },

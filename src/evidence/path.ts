@@ -3,10 +3,19 @@ import type { Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { Cause, SentenceShape } from '../model/wording.js';
 
-export const PATH_KINDS = ['INTEREST', 'SHARED_FACT', 'DIRECT_LINK', 'POPULAR'] as const;
+export const PATH_KINDS = [
+  'INTEREST',
+  'SHARED_FACT',
+  'DIRECT_LINK',
+  'SIMILAR_TASTE',
+  'SIMILAR_PROFILE',
+  'SOCIAL',
+  'POPULAR',
+  'SURPRISE',
+] as const;
 export type PathKind = (typeof PATH_KINDS)[number];
 
-export const ORIGINS = ['STATED', 'ASSERTED'] as const;
+export const ORIGINS = ['STATED', 'ASSERTED', 'LEARNED'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 export interface Step {
@@ -30,7 +39,9 @@ export interface Wording {
   readonly value?: Node;
   /** Where a path through the hierarchy turns from broader to narrower. */
   readonly ancestor?: Node;
+  /** How many people the path passes through. */
   readonly count?: number;
+  readonly rating?: number;
 }
 
 export interface Reason {
@@ -41,10 +52,12 @@ export interface Reason {
 export interface Path {
   /** Before any blending. Negative where the path counts against the item. */
   readonly weight: number;
-  /** The nodes that tell this path from others, to settle ties the same way every time. */
+  /** The predicate or kind of feedback that training may weigh the path by. */
+  readonly facet?: Node;
+  /** The nodes that tell this path from others of its kind. Sources that find the same path share one entry. */
   readonly via: readonly Node[];
   /** Worked out only for the few paths that are shown. */
-  reason(): Reason;
+  reason(isAgainst: boolean): Reason;
 }
 
 export function factStep({ tables }: Graph, fact: Row, from: Node, to: Node, inverse: boolean): Step {

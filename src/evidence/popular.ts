@@ -14,3 +14,10 @@ export function popularPath({ tastes }: Graph, item: Node): Path {
     reason: () => ({ steps: [], wording: { shape: count > 0 ? 'POPULAR' : 'UNTRIED', item, count } }),
   };
 }
+
+/** What lifts a little-known item onto a page. */
+export const surprisePath = (item: Node, lift: number): Path => ({
+  weight: lift,
+  via: [],
+  reason: () => ({ steps: [], wording: { shape: 'SURPRISE', item } }),
+});

@@ -3,7 +3,7 @@ import { contextKey, type Interest } from '../graph/interests.js';
 import { NONE, type Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
 import { feedbackPredicate, type FeedbackKind } from '../model/feedback.js';
-import { foaf, wi } from '../rdf/vocabulary.js';
+import { foaf, semrec, wi } from '../rdf/vocabulary.js';
 import type { Step, Wording } from './path.js';
 
 /** An item that paths start from. */
@@ -16,6 +16,8 @@ export interface Seed {
   readonly value?: number;
   /** Absent where the request brought the seed. */
   readonly event?: Row;
+  /** From 1 down, as the seed is older than the newest. Absent for 1. */
+  readonly recency?: number;
 }
 
 /** All that is known of whoever asks: a stored user, a visitor, both together, or "more like this". */
@@ -46,6 +48,26 @@ export function profileOf(graph: Graph, { user = NONE, seeds = [], interests = [
   return { user, seeds: allSeeds, interests: [...latest.values()], context };
 }
 
+/** How strongly a seed counts for an item, or against it. */
+export const pullOf = ({ weight, recency = 1 }: Seed): number => weight * recency;
+
+/** However old, feedback keeps this much of its weight. */
+const LASTING_SHARE = 0.05;
+
+/** Ages are counted from the person's own newest feedback, so that a list does not change with the clock. */
+export function faded({ tables: { events } }: Graph, profile: Profile, halfLife?: number): Profile {
+  if (halfLife === undefined) return profile;
+  const timeOf = ({ event }: Seed) => (event === undefined ? NaN : events.at.get(event));
+  const seeds = [...profile.seeds.values()];
+  const newest = seeds.reduce((latest, seed) => (timeOf(seed) > latest ? timeOf(seed) : latest), -Infinity);
+  const recencyOf = (seed: Seed) =>
+    LASTING_SHARE + (1 - LASTING_SHARE) * 2 ** ((timeOf(seed) - newest) / halfLife || 0);
+  return { ...profile, seeds: new Map(seeds.map((seed) => [seed.item, { ...seed, recency: recencyOf(seed) }])) };
+}
+
+/** Where a path starts that no single seed or interest of a visitor's leads to. */
+export const askerOf = ({ terms }: Graph, { user }: Profile): Node => user || terms.intern(semrec('visitor'));
+
 function statedStep({ terms }: Graph, user: Node, predicate: string, to: Node, source?: string): Step[] {
   return user ? [{ from: user, predicate: terms.intern(predicate), to, inverse: false, origin: 'STATED', source }] : [];
 }
@@ -61,8 +83,8 @@ export function stepToTopic(graph: Graph, user: Node, { topic, weight, fact }: I
   return statedStep(graph, user, weight < 0 ? wi('not_interested_in') : foaf('topic_interest'), topic, source);
 }
 
-export const seedWording = ({ item, kind, value }: Seed): Pick<Wording, 'seed' | 'cause' | 'count'> => ({
+export const seedWording = ({ item, kind, value }: Seed): Pick<Wording, 'seed' | 'cause' | 'rating'> => ({
   seed: item,
   cause: kind,
-  count: value,
+  rating: value,
 });

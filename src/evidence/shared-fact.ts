@@ -1,19 +1,24 @@
 import { addTo } from '../collections.js';
-import type { Feature } from '../graph/features.js';
+import type { Feature, Features } from '../graph/features.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
+import { featureWalk, type Lead } from './feature-walk.js';
 import { mainPredicate, reversed, stepsOut, type Reason } from './path.js';
-import { seedWording, stepToSeed, type Profile, type Seed } from './profile.js';
+import { pullOf, seedWording, stepToSeed, type Profile, type Seed } from './profile.js';
 import type { EvidenceSource } from './source.js';
 
-/** The first half of a path, from a seed to one of its features. */
-interface Lead {
+interface SeedLead extends Lead {
   readonly seed: Seed;
-  readonly weight: number;
 }
 
-function leadsOf({ features, users }: Graph, { seeds }: Profile): Map<Feature, Lead[]> {
-  const leads = new Map<Feature, Lead[]>();
+/** A path's weight is the product of its two ends' factors, the seed's pull, and both strengths. */
+interface Weighting {
+  atSeed(features: Features, seed: Node, feature: Feature): number;
+  atItem(features: Features, item: Node): number;
+}
+
+function leadsOf({ features, users }: Graph, { seeds }: Profile, weighting: Weighting): Map<Feature, SeedLead[]> {
+  const leads = new Map<Feature, SeedLead[]>();
   for (const seed of seeds.values()) {
     if (seed.weight === 0) continue;
     for (const [feature, strength] of features.of(seed.item)) {
@@ -21,7 +26,8 @@ function leadsOf({ features, users }: Graph, { seeds }: Profile): Map<Feature, L
       if (users.has(features.value.get(feature))) continue;
       addTo(leads, feature, {
         seed,
-        weight: (seed.weight * strength * features.rarity(feature) ** 2) / features.norm(seed.item),
+        origin: seed.item,
+        weight: pullOf(seed) * strength * weighting.atSeed(features, seed.item, feature),
       });
     }
   }
@@ -39,40 +45,38 @@ function reasonFor(graph: Graph, user: Node, seed: Seed, feature: Feature, item:
   };
 }
 
-/** Seed → fact ← item. The paths between two items add up to the cosine of their TF-IDF vectors. */
-export const sharedFacts: EvidenceSource = {
+/** Seed → fact ← item. */
+const sharedFactSource = (name: string, weighting: Weighting): EvidenceSource => ({
+  name,
   kind: 'SHARED_FACT',
-  walk(graph, profile) {
+  walk({ graph, profile }) {
     const { features } = graph;
-    const leads = leadsOf(graph, profile);
-    return {
-      accumulate(tally) {
-        const { holders } = features;
-        for (const [feature, all] of leads) {
-          for (const side of [all.filter(({ weight }) => weight > 0), all.filter(({ weight }) => weight < 0)]) {
-            if (side.length === 0) continue;
-            const total = side.reduce((sum, { weight }) => sum + weight, 0);
-            for (let n = holders.start(feature), end = holders.end(feature); n < end; n++) {
-              const item = holders.targets[n];
-              // A seed is no reason for itself.
-              const weight = profile.seeds.has(item)
-                ? side.reduce((sum, lead) => (lead.seed.item === item ? sum : sum + lead.weight), 0)
-                : total;
-              tally.add(item, (weight * holders.weights[n]) / features.norm(item));
-            }
-          }
-        }
-      },
-      pathsTo: (item) =>
-        [...features.of(item)].flatMap(([feature, strength]) =>
-          (leads.get(feature) ?? [])
-            .filter(({ seed }) => seed.item !== item)
-            .map(({ seed, weight }) => ({
-              weight: (weight * strength) / features.norm(item),
-              via: [seed.item, features.value.get(feature), features.route.get(feature)],
-              reason: () => reasonFor(graph, profile.user, seed, feature, item),
-            })),
-        ),
-    };
+    return featureWalk(graph, leadsOf(graph, profile, weighting), {
+      atItem: (item) => weighting.atItem(features, item),
+      facetOf: (feature) => features.route.get(feature),
+      describe: ({ seed }, feature, item) => ({
+        via: [seed.item, features.value.get(feature), features.route.get(feature)],
+        reason: () => reasonFor(graph, profile.user, seed, feature, item),
+      }),
+    });
   },
-};
+});
+
+/** The paths between two items add up to the cosine of their TF-IDF vectors. */
+export const sharedFacts = sharedFactSource('sharedFacts', {
+  atSeed: (features, seed, feature) => features.rarity(feature) ** 2 / features.norm(seed),
+  atItem: (features, item) => 1 / features.norm(item),
+});
+
+/** Roughly one holder's share of a feature, held back where there are few. */
+export const holderShare = (features: Features, feature: Feature): number =>
+  (features.holders.count(feature) + 3) ** -0.8;
+
+/** Mild, because a richly described item tends to be a notable one. */
+export const lengthDamping = (features: Features, item: Node): number => 1 / Math.sqrt(Math.sqrt(features.count(item)));
+
+/** The same paths, by how much of all that has the feature the person has liked. This predicts new items best. */
+export const likedShares = sharedFactSource('likedShares', {
+  atSeed: (features, _seed, feature) => holderShare(features, feature),
+  atItem: lengthDamping,
+});

@@ -1,17 +1,35 @@
-import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { Path, PathKind } from './path.js';
-import type { Profile } from './profile.js';
-import type { Tally } from './tally.js';
+import type { Viewpoint } from './viewpoint.js';
 
-/** One family of paths, as seen from one profile. The two methods are the same sum, taken from either end. */
+export interface Sink {
+  add(item: Node, weight: number): void;
+}
+
+/** Where the paths of one facet go. */
+export type SinkFor = (facet?: Node) => Sink;
+
+/** One family of paths, as seen from one profile. `accumulate` and `pathsTo` are the same sum, from either end. */
 export interface Walk {
-  /** Adds the weight of every path to the item that it ends at. */
-  accumulate(tally: Tally): void;
+  /** Adds the weight of every path to these items, and perhaps of paths to others. */
+  accumulate(sinkFor: SinkFor, items: ArrayLike<Node>): void;
+  /**
+   * Marks the items that paths reach, with roughly their weights, and may stop after about `budget` paths.
+   * A walk that has none accumulates for every item, whichever it is asked about.
+   */
+  sketch?(sinkFor: SinkFor, budget: number): void;
   pathsTo(item: Node): Path[];
 }
 
 export interface EvidenceSource {
+  /** What a stored model knows it by. */
+  readonly name: string;
   readonly kind: PathKind;
-  walk(graph: Graph, profile: Profile): Walk;
+  walk(viewpoint: Viewpoint): Walk;
 }
+
+/** Of walks that have no `sketch`. */
+export const joined = (walks: readonly Walk[]): Walk => ({
+  accumulate: (sinkFor, items) => walks.forEach((walk) => walk.accumulate(sinkFor, items)),
+  pathsTo: (item) => walks.flatMap((walk) => walk.pathsTo(item)),
+});

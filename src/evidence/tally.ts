@@ -16,6 +16,7 @@ export class Tally {
   reset(size: number): this {
     for (let n = 0; n < this.#count; n++) this.gains[this.#touched[n]] = this.losses[this.#touched[n]] = 0;
     this.#count = 0;
+
     this.gains = withRoomFor(this.gains, size);
     this.losses = withRoomFor(this.losses, size);
     this.#touched = withRoomFor(this.#touched, size);

@@ -8,7 +8,7 @@ import { RowIndex } from './tables/row-index.js';
 /** The number of one route and value, such as "directed by Ridley Scott". */
 export type Feature = number;
 
-/** Which items have which traits, kept ready for ranking. */
+/** Which items have which traits, kept ready for ranking. A second one does the same for users. */
 export class Features {
   readonly route = new IntColumn();
   readonly value = new IntColumn();
@@ -23,7 +23,7 @@ export class Features {
   #catalogueSize: number;
 
   constructor(
-    private readonly describer: Describer,
+    private readonly describer: Pick<Describer, 'traitsOf'>,
     private readonly items: NodeSet,
   ) {
     this.#catalogueSize = items.size;
@@ -33,6 +33,19 @@ export class Features {
   /** For each feature, the items that have it and how strongly. */
   get holders(): Adjacency {
     return this.#links.backward;
+  }
+
+  /** The same, for each item. */
+  get held(): Adjacency {
+    return this.#links.forward;
+  }
+
+  get highest(): Feature {
+    return this.#count;
+  }
+
+  count(item: Node): number {
+    return this.#links.forward.count(item);
   }
 
   withValue(value: Node): Feature[] {

@@ -9,7 +9,7 @@ import { ratingScaleOf } from './tastes.js';
 /** Past this many quads in one change, reading the tables anew is the quicker way. */
 const MAX_INCREMENTAL = 20_000;
 
-const READING_SETTINGS: readonly Section[] = ['itemClass', 'role', 'chain'];
+const READING_SETTINGS: readonly Section[] = ['itemClass', 'userClass', 'role', 'chain'];
 
 /** The record in memory. Every query reads this, and never the disk. */
 export class GraphIndex {
@@ -45,6 +45,7 @@ export class GraphIndex {
 
   #changesEveryReading({ classes, terms }: Graph, quad: StoredQuad): boolean {
     if (quad.graph === SETTINGS_GRAPH) return READING_SETTINGS.includes(settingOf(quad).section);
-    return quad.predicate === rdfs('subClassOf') && classes.has(terms.find(quad.object));
+    if (quad.predicate !== rdfs('subClassOf')) return false;
+    return classes.has(terms.find(quad.object)) || this.tables.settings.section('userClass').size > 0;
   }
 }

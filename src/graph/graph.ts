@@ -2,6 +2,7 @@ import { reachable } from '../collections.js';
 import type { Triple } from '../rdf/term.js';
 import { rdf, rdfs } from '../rdf/vocabulary.js';
 import { Aliases } from './aliases.js';
+import { Attributes } from './attributes.js';
 import { Describer } from './describer.js';
 import { Domains } from './domains.js';
 import { Features } from './features.js';
@@ -15,7 +16,7 @@ import { Roles } from './roles.js';
 import type { Dictionary, Node } from './tables/dictionary.js';
 import type { NodeSet } from './tables/node-set.js';
 import type { Tables } from './tables/tables.js';
-import { Tastes } from './tastes.js';
+import { Tastes, type Withholding } from './tastes.js';
 import { Things } from './things.js';
 
 /** The tables read as items, users, tastes and topics. The costlier readings are made when first asked for. */
@@ -27,6 +28,7 @@ export class Graph {
   readonly things: Things;
   readonly roles: Roles;
   readonly interests: Interests;
+  readonly attributes: Attributes;
   readonly items: NodeSet;
   readonly users: NodeSet;
   readonly #membership: Membership;
@@ -35,6 +37,8 @@ export class Graph {
   #tastes?: Tastes;
   #hierarchy?: Hierarchy;
   #search?: LabelSearch;
+  #profiles?: Features;
+  #withholding?: Withholding;
   #domains?: Domains;
 
   constructor(readonly tables: Tables) {
@@ -47,6 +51,7 @@ export class Graph {
     this.interests = new Interests(tables, this.aliases, this.things);
     this.#membership = new Membership(tables, this.aliases, this.things, this.classes, this.interests);
     this.#describer = new Describer(tables, this.aliases, this.things, this.roles, this.classes);
+    this.attributes = new Attributes(tables, this.aliases, this.things, this.roles, this.#describer, this.interests);
     this.items = this.#membership.items;
     this.users = this.#membership.users;
   }
@@ -55,8 +60,13 @@ export class Graph {
     return (this.#features ??= new Features(this.#describer, this.items));
   }
 
+  /** Which users have which attributes and interests. */
+  get profiles(): Features {
+    return (this.#profiles ??= new Features(this.attributes, this.users));
+  }
+
   get tastes(): Tastes {
-    return (this.#tastes ??= new Tastes(this.tables, this.aliases, this.things, this.#membership));
+    return (this.#tastes ??= new Tastes(this.tables, this.aliases, this.things, this.#membership, this.#withholding));
   }
 
   get hierarchy(): Hierarchy {
@@ -74,6 +84,18 @@ export class Graph {
   /** The node that is shown for a term, or none (0) where the term is unknown. */
   nodeOf(term: string): Node {
     return this.aliases.face(this.terms.find(term));
+  }
+
+  /** Runs `work` as if some feedback had never been given. Only for a copy of the tables that nothing writes to. */
+  withholding<T>(isWithheld: Withholding, work: () => T): T {
+    const [outer, tastes] = [this.#withholding, this.#tastes];
+    this.#withholding = (user, item) => isWithheld(user, item) || (outer?.(user, item) ?? false);
+    this.#tastes = undefined;
+    try {
+      return work();
+    } finally {
+      [this.#withholding, this.#tastes] = [outer, tastes];
+    }
   }
 
   /** Every rating has a new meaning once the scale has changed. */
@@ -116,7 +138,11 @@ export class Graph {
       tables.facts.byObject.rows(target).map((row) => tables.facts.subject.get(row)),
     );
     const described = [...relinked, ...pointing, ...facts.map((fact) => node(fact.subject))];
-    this.#features?.refresh(new Set([...moved, ...this.#describer.dependents(described)]));
+    const redescribed = new Set([...moved, ...this.#describer.dependents(described)]);
+    this.#features?.refresh(redescribed);
+    this.#profiles?.refresh(
+      withFaces([...redescribed, ...this.interests.holdersOf([...described, ...redescribed]), ...facts.flatMap(ends)]),
+    );
 
     const audience = [...relinked].flatMap((item) =>
       tables.events.byObject.rows(item).map((row) => tables.events.subject.get(row)),

@@ -1,4 +1,4 @@
-import { addTo } from '../collections.js';
+import { addTo, reachable } from '../collections.js';
 import { isLiteral, numberOf } from '../rdf/term.js';
 import { foaf, wi, wo } from '../rdf/vocabulary.js';
 import type { Aliases } from './aliases.js';
@@ -69,6 +69,16 @@ export class Interests {
     return this.aliases
       .names(user)
       .flatMap((name) => [...facts.from(name, this.#stating), ...facts.to(name, this.#words.agent)]);
+  }
+
+  /** The users whose weighted interests these nodes are part of: as the interest, its weight or its scale. */
+  holdersOf(nodes: readonly Node[]): Node[] {
+    const { facts } = this.tables;
+    const parts = [...this.#weights.flat(), ...this.#words.scale];
+    return [...reachable(nodes, (node) => facts.subjects(node, parts))].flatMap((node) => [
+      ...facts.subjects(node, this.#words.preference),
+      ...facts.objects(node, this.#words.agent),
+    ]);
   }
 
   /** One interest for each topic and context, strongest first. */

@@ -2,7 +2,7 @@ import { plainIdOf } from '../rdf/ids.js';
 import { semrec } from '../rdf/vocabulary.js';
 import type { Aliases } from './aliases.js';
 import type { Interests } from './interests.js';
-import type { ItemClasses } from './item-classes.js';
+import { classAndSubclasses, type ItemClasses } from './item-classes.js';
 import type { Node } from './tables/dictionary.js';
 import { NodeSet } from './tables/node-set.js';
 import type { Tables } from './tables/tables.js';
@@ -13,7 +13,7 @@ export class Membership {
   readonly items: NodeSet;
   readonly users: NodeSet;
   readonly #removed: Node;
-  readonly #user: Node;
+  readonly #userClasses: ReadonlySet<Node>;
 
   constructor(
     private readonly tables: Tables,
@@ -24,7 +24,9 @@ export class Membership {
   ) {
     this.items = new NodeSet(tables.terms.compare);
     this.users = new NodeSet(tables.terms.compare);
-    [this.#removed, this.#user] = tables.vocabulary(semrec('Removed'), semrec('User'));
+    [this.#removed] = tables.vocabulary(semrec('Removed'));
+    const userClasses = [semrec('User'), ...tables.settings.section('userClass').keys()];
+    this.#userClasses = new Set(userClasses.flatMap((iri) => [...classAndSubclasses(tables, iri)]));
     for (let node = 1; node < tables.terms.size; node++) if (tables.mentions(node)) this.refresh(node);
   }
 
@@ -50,7 +52,7 @@ export class Membership {
     const { events, terms } = this.tables;
     return (
       this.aliases.names(node).some((name) => events.bySubject.count(name) > 0) ||
-      types.includes(this.#user) ||
+      types.some((type) => this.#userClasses.has(type)) ||
       (plainIdOf(terms.term(node))?.space === 'user' && this.tables.mentions(node)) ||
       this.interests.statementsBy(node).length > 0
     );

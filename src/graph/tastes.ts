@@ -3,7 +3,7 @@ import type { RatingScale } from '../model/settings.js';
 import type { Aliases } from './aliases.js';
 import type { Membership } from './membership.js';
 import { stanceOf, type Stance } from './stance.js';
-import { Links } from './tables/adjacency.js';
+import { Links, type Adjacency } from './tables/adjacency.js';
 import { IntColumn } from './tables/column.js';
 import type { Node } from './tables/dictionary.js';
 import { NodeSet } from './tables/node-set.js';
@@ -21,10 +21,12 @@ export function ratingScaleOf({ settings, events }: Tables): RatingScale {
   return settings.ratingScale ?? (isEarly ? FIVE_STARS : range);
 }
 
+export type Withholding = (user: Node, item: Node) => boolean;
+
 /** Who likes what, kept ready for ranking. */
 export class Tastes {
   readonly #scale: RatingScale;
-  /** From each user to everything they have seen, with their stance's weight. */
+
   readonly #links = new Links();
   readonly #fans = new IntColumn();
   readonly #byPopularity: NodeSet;
@@ -34,6 +36,7 @@ export class Tastes {
     private readonly aliases: Aliases,
     private readonly things: Things,
     private readonly membership: Membership,
+    private readonly isWithheld?: Withholding,
   ) {
     this.#scale = ratingScaleOf(tables);
     this.#byPopularity = new NodeSet((a, b) => this.fans(b) - this.fans(a) || tables.terms.compare(a, b));
@@ -46,6 +49,16 @@ export class Tastes {
     return this.#fans.get(item);
   }
 
+  /** From each user to all that they have seen, with their stance's weight. */
+  get histories(): Adjacency {
+    return this.#links.forward;
+  }
+
+  /** The same, from each item. */
+  get audiences(): Adjacency {
+    return this.#links.backward;
+  }
+
   get mostPopularFirst(): readonly Node[] {
     return this.#byPopularity.sorted;
   }
@@ -54,7 +67,8 @@ export class Tastes {
     const { events } = this.tables;
     const byItem = new Map<Node, Row[]>();
     for (const row of this.things.eventsBy(user)) {
-      for (const item of this.aliases.faces(events.object.get(row))) addTo(byItem, item, row);
+      for (const item of this.aliases.faces(events.object.get(row)))
+        if (!this.isWithheld?.(user, item)) addTo(byItem, item, row);
     }
     const stances = new Map<Node, Stance>();
     for (const [item, rows] of byItem) stances.set(item, stanceOf(events, rows, this.#scale));

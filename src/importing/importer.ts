@@ -56,7 +56,7 @@ function emptyClasses({ tables, ids }: Graph, classes: readonly string[]): strin
   const type = tables.vocabulary(rdf('type'));
   const isEmpty = (id: string) =>
     ![...classAndSubclasses(tables, ids.term(id, 'resource'))].some((node) => tables.facts.to(node, type).length > 0);
-  return classes.filter(isEmpty).map((id) => `The item class ${id} has no instances.`);
+  return classes.filter(isEmpty).map((id) => `The class ${id} has no instances.`);
 }
 
 /** All of it or nothing. Other writes go on until the moment of publishing; other imports must wait. */
@@ -75,7 +75,11 @@ export async function runImport(
       ...counts,
       skipped: skipped + erased,
       skipReasons: erased > 0 ? [...skipReasons, `statements of deleted users: ${erased}`] : skipReasons,
-      notes: [...notes, ...stage.prefixes.refusals.values(), ...emptyClasses(graph, options.itemClasses ?? [])],
+      notes: [
+        ...notes,
+        ...stage.prefixes.refusals.values(),
+        ...emptyClasses(graph, [options.itemClasses ?? [], options.userClasses ?? []].flat()),
+      ],
       totals: totalsOf(graph),
       feedbackOutsideCatalogue: feedbackOutsideCatalogue(graph),
       commonestClasses: graph.items.size === 0 ? commonestClasses(graph) : [],

@@ -47,13 +47,15 @@ function checkFirstClasses({ index }: Writer, stage: Stage, { itemClasses = [] }
   throw badInput(`Nothing has the class ${itemClasses.join(' or ')}, so setting it would leave no items.`);
 }
 
-function settingsOf({ index }: Writer, stage: Stage, { itemClasses = [] }: ImportOptions): Draft {
+function settingsOf({ index }: Writer, stage: Stage, { itemClasses = [], userClasses = [] }: ImportOptions): Draft {
   const draft = new Draft(index);
   for (const { section, key, value } of stage.tables.settings.all()) {
     const isOutdated = section === 'erased' && Number(index.tables.settings.section(section).get(key)) > Number(value);
     if (!isOutdated) draft.set(section, key, value);
   }
-  for (const id of itemClasses) draft.set('itemClass', usualSpelling(stage.prefixes.ids.term(id, 'resource')), '');
+  const classIri = (id: string) => usualSpelling(stage.prefixes.ids.term(id, 'resource'));
+  for (const id of itemClasses) draft.set('itemClass', classIri(id), '');
+  for (const id of userClasses) draft.set('userClass', classIri(id), '');
   for (const source of stage.generations.keys()) if (!WRITTEN_SOURCES.includes(source)) draft.set('source', source, '');
   stage.prefixes.writeTo(draft);
   return draft;

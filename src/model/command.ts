@@ -26,6 +26,9 @@ export interface EntityInput {
 /** Whatever is left out stays as it is. */
 export interface SettingsInput {
   readonly itemClasses?: readonly string[];
+  readonly userClasses?: readonly string[];
+  readonly minGroupSize?: number;
+  readonly contextDistance?: number;
   readonly chains?: readonly (readonly string[])[];
   /** An entry without a role returns its property to the default. */
   readonly roles?: readonly { readonly property: string; readonly role?: PropertyRole }[];

@@ -3,6 +3,7 @@ import type { FeedbackEvent } from './feedback.js';
 
 export interface ImportOptions {
   readonly itemClasses?: readonly string[];
+  readonly userClasses?: readonly string[];
   /** Swap each source for what is imported, instead of adding to it. */
   readonly replace?: boolean;
   /** Allow a replacement that drops more than half of a source. */

@@ -17,6 +17,12 @@ export interface RatingScale {
 
 export const MAX_CHAIN_LENGTH = 4;
 
+export const NUMBERS = {
+  minGroupSize: { min: 2, max: 100, default: 2 },
+  contextDistance: { min: 1, max: 4, default: 2 },
+};
+export type NumberSetting = keyof typeof NUMBERS;
+
 function expect(holds: boolean, rule: string): void {
   if (!holds) throw badInput(rule);
 }
@@ -25,6 +31,12 @@ function expect(holds: boolean, rule: string): void {
 const SECTIONS = {
   prefix: (_name, namespace) => expect(isAbsoluteIri(namespace), 'a prefix must stand for an absolute IRI'),
   itemClass: (iri) => expect(isAbsoluteIri(iri), 'an item class must be an IRI'),
+  userClass: (iri) => expect(isAbsoluteIri(iri), 'a user class must be an IRI'),
+  number: (name, text) => {
+    expect(Object.hasOwn(NUMBERS, name), `${name} is not a setting that this version knows`);
+    const { min, max } = NUMBERS[name as NumberSetting];
+    expect(/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max, `${name} must be from ${min} to ${max}`);
+  },
   role: (_property, role) => expect((PROPERTY_ROLES as readonly string[]).includes(role), `${role} is not a role`),
   chain: (properties) => {
     const { length } = properties.split(' ');
@@ -97,6 +109,10 @@ export class Settings {
 
   get prefixes(): [name: string, namespace: string][] {
     return [...COMMON, ...this.#sections.prefix];
+  }
+
+  number(name: NumberSetting): number {
+    return Number(this.#sections.number.get(name) ?? NUMBERS[name].default);
   }
 
   get chains(): Term[][] {

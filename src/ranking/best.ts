@@ -13,10 +13,13 @@ export const outranks = (terms: Dictionary, item: Node, score: number, other: Sc
 /** The best few of many. Nearly all are turned away by one comparison, so a sorted list does as well as a heap. */
 export class Best {
   readonly list: Scored[] = [];
+  readonly #byKey = new Map<string, Scored>();
 
+  /** Of items with the same key, only the best is kept. */
   constructor(
     private readonly terms: Dictionary,
     private readonly size: number,
+    private readonly keyOf?: (item: Node) => string | undefined,
   ) {}
 
   wouldTake(item: Node, score: number): boolean {
@@ -24,10 +27,17 @@ export class Best {
   }
 
   take(item: Node, score: number): void {
+    const [entry, key] = [{ item, score }, this.keyOf?.(item)];
+    if (key !== undefined) {
+      const twin = this.#byKey.get(key);
+      if (twin && !outranks(this.terms, item, score, twin)) return;
+      if (twin && this.list.includes(twin)) this.list.splice(this.list.indexOf(twin), 1);
+      this.#byKey.set(key, entry);
+    }
     this.list.splice(
       firstIndexWhere(this.list, (other) => outranks(this.terms, item, score, other)),
       0,
-      { item, score },
+      entry,
     );
     if (this.list.length > this.size) this.list.pop();
   }

@@ -87,6 +87,33 @@ export function englishTemplate({ shape, cause, count, ancestor }: Wording, prop
       const annotation = phrase ? `this is ${phrase} {value}` : 'the {property} of this is {value}';
       return `{opening}; ${annotation}, ${ancestor ? 'and both fall under {ancestor}' : 'which is related'}.`;
     }
+    case 'ALSO_CHOSEN':
+      if (cause === 'SIMILAR') return '{count} people who chose {seed} also chose this.';
+      return `{opening}, ${cause === 'DISLIKE' ? 'but' : 'and'} {count} people who know it chose this.`;
+    case 'ALSO_CHOSEN_AGAINST':
+      return '{opening}, and this appeals to the same people.';
+    case 'SIMILAR_TASTE':
+      return '{count} people with taste like yours chose this.';
+    case 'SIMILAR_TASTE_LINK':
+      return 'People with taste like yours chose {value}, and {count} people who chose that also chose this.';
+    case 'SIMILAR_TASTE_FACT':
+      return phrase
+        ? `People like you chose others that are ${phrase} {value}.`
+        : 'People like you chose others with the same {property}: {value}.';
+    case 'SIMILAR_CONTEXT':
+      return '{count} people who have much in common with you are connected to this.';
+    case 'SIMILAR_PROFILE':
+      return '{count} people with a profile like yours chose this.';
+    case 'SHARED_ATTRIBUTE':
+      return '{count} people who share your {property} ({value}) chose this.';
+    case 'SHARED_INTEREST':
+      return '{count} people who share your interest in {value} chose this.';
+    case 'FRIENDS':
+      return '{count} people you know chose this.';
+    case 'CIRCLE':
+      return '{count} people in your wider circle chose this.';
+    case 'SURPRISE':
+      return 'Something different: few people have tried this yet.';
     case 'POPULAR':
       return count === 1 ? 'This has appealed to one person.' : 'Popular with {count} people.';
     case 'UNTRIED':

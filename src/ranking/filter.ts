@@ -9,6 +9,9 @@ export interface FilterOptions {
   readonly exclude?: ReadonlySet<Node>;
   readonly domain?: NodeSet;
   readonly wasServed?: (item: Node) => boolean;
+  /** Items with the same key are near-duplicates, of which a list has one. Undefined makes an item unique. */
+  readonly keyOf?: (item: Node) => string | undefined;
+  readonly only?: (item: Node) => boolean;
 }
 
 interface Rule {
@@ -19,21 +22,33 @@ interface Rule {
 /** Which items a request allows. The same rules cut the list and explain an absence. */
 export class Filter {
   readonly candidates?: ReadonlySet<Node>;
+  readonly keyOf: FilterOptions['keyOf'];
   readonly #rules: Rule[] = [];
 
-  constructor({ seeds }: Profile, options: FilterOptions) {
-    const { includeSeen, includeNegative, candidates, exclude, domain, wasServed } = options;
+  constructor(
+    private readonly profile: Profile,
+    private readonly options: FilterOptions,
+  ) {
+    const { seeds } = profile;
+    const { includeSeen, includeNegative, candidates, exclude, domain, wasServed, only } = options;
     const rule = (objection: string, rejects: Rule['rejects']) => this.#rules.push({ objection, rejects });
     this.candidates = candidates;
+    this.keyOf = options.keyOf;
     if (!includeSeen) rule('Already seen.', (item) => seeds.has(item));
     if (exclude) rule('Excluded by the request.', (item) => exclude.has(item));
     if (candidates) rule('Not among the candidates.', (item) => !candidates.has(item));
     if (domain) rule('Not in the domain.', (item) => !domain.has(item));
     if (!includeNegative) rule('More counts against it than for it.', (_item, score) => score < 0);
     if (wasServed) rule('Served on an earlier page.', wasServed);
+    if (only) rule('Not of the kind that is looked for.', (item) => !only(item));
   }
 
-  admits(item: Node, score: number): boolean {
+  narrowedTo(only: (item: Node) => boolean): Filter {
+    return new Filter(this.profile, { ...this.options, only });
+  }
+
+  /** Without a score, by the rules that need none. */
+  admits(item: Node, score = 0): boolean {
     return !this.#rules.some(({ rejects }) => rejects(item, score));
   }
 

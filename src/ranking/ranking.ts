@@ -1,118 +1,135 @@
+import { memo } from '../collections.js';
 import type { Path, PathKind } from '../evidence/path.js';
 import { popularPath } from '../evidence/popular.js';
-import type { Profile } from '../evidence/profile.js';
-import type { Walk } from '../evidence/source.js';
-import { Tally } from '../evidence/tally.js';
+import type { Sink, Walk } from '../evidence/source.js';
+import type { Viewpoint } from '../evidence/viewpoint.js';
 import type { Graph } from '../graph/graph.js';
-import type { Node } from '../graph/tables/dictionary.js';
-import { Best, outranks, type Scored } from './best.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
+import { settled } from '../precision.js';
+import { Best, type Scored } from './best.js';
+import type { Blend } from './blend.js';
 import type { Filter } from './filter.js';
-import { settled } from './precision.js';
-import type { Blend, Curve } from './strategies.js';
+import { itemised, type WeighedPath } from './itemise.js';
+import type { Mix } from './mix.js';
+import { everythingReached, mostPromising, totals, type Sketcher } from './shortlist.js';
+import { Situations, situationsAt, UNTRIED } from './situations.js';
 
-export interface WeighedPath {
-  readonly kind: PathKind;
-  readonly contribution: number;
-  readonly path: Path;
-}
-
-// Ranking never waits, so one pair of tallies serves every request.
-const [sourceTotals, scores] = [new Tally(), new Tally()];
-
-/** Shares what the curve makes of each side's total among that side's paths, which keeps the sum exact. */
-function weigh(kind: PathKind, paths: readonly Path[], curve: Curve): WeighedPath[] {
-  const [gain, loss] = [1, -1].map((sign) => {
-    const total = paths.reduce((sum, { weight }) => sum + Math.max(0, sign * weight), 0);
-    return total > 0 ? curve(total) / total : 0;
-  });
-  return paths.map((path) => ({ kind, contribution: settled(path.weight * (path.weight > 0 ? gain : loss)), path }));
-}
+/** How many items AUTO scores beyond those asked for: the most promising, and the most popular. */
+const [PROMISING, POPULAR] = [Number(process.env.PR ?? 200), 40];
 
 /** The catalogue as one profile sees it under one blend. */
 export class Ranking {
-  readonly #walks: { kind: PathKind; walk: Walk; curve: Curve }[];
+  readonly graph: Graph;
+  readonly walks: readonly Walk[];
+  readonly situations: Situations;
+  readonly #mixes: readonly Mix[];
+  readonly #sketchers: readonly Sketcher[];
 
   constructor(
-    readonly graph: Graph,
-    profile: Profile,
+    readonly viewpoint: Viewpoint,
     private readonly blend: Blend,
   ) {
-    this.#walks = blend.sources.map(({ source, curve }) => ({
-      kind: source.kind,
-      walk: source.walk(graph, profile),
-      curve,
-    }));
+    this.graph = viewpoint.graph;
+    this.walks = blend.sources.map((source) => source.walk(viewpoint));
+    this.situations = new Situations(viewpoint);
+    this.#mixes = situationsAt(viewpoint.profile.seeds.size).map((situation) => blend.mixFor(situation));
+    this.#sketchers = this.walks.map((walk, source) => {
+      const sinks = new Map<Node, Sink>();
+      const sinkOf = (scale: number): Sink =>
+        scale === 1 ? totals : { add: (item, weight) => totals.add(item, weight * scale) };
+      return {
+        walk,
+        sinkFor: (facet = NONE) =>
+          sinks.get(facet) ?? memo(sinks, facet, () => sinkOf(this.#facetWeight(source, facet))),
+        worth: (total) => this.#mixes.map((mix) => mix.alone(source, total)),
+      };
+    });
   }
 
   top(count: number, filter: Filter): Scored[] {
-    const best = new Best(this.graph.terms, count);
-    this.#forEachContender(filter, (item, score) => {
-      if (!best.wouldTake(item, score)) return false;
-      if (filter.admits(item, score)) best.take(item, score);
-      return true;
-    });
-    return best.list;
+    // The filter may turn down so many that the shortlist has to grow.
+    for (let size = count; ; size *= 8) {
+      const { items, isAll } = this.#contenders(size, filter);
+      const best = new Best(this.graph.terms, count, filter.keyOf);
+      for (const { item, score } of this.scored(items))
+        if (best.wouldTake(item, score) && filter.admits(item, score)) best.take(item, score);
+      if (isAll || best.list.length === count) return best.list;
+    }
   }
 
-  /** How many admitted items come before this one. */
-  countAbove(other: Scored, filter: Filter): number {
-    let count = 0;
-    this.#forEachContender(filter, (item, score) => {
-      if (!outranks(this.graph.terms, item, score, other)) return false;
-      if (filter.admits(item, score)) count++;
-      return true;
-    });
-    return count;
-  }
-
-  /** Undefined where nothing reaches the item. */
-  scoreOf(item: Node): number | undefined {
-    this.#accumulate();
-    return this.#isReached(item) ? this.#score(item) : undefined;
+  /** Those of these items that are in the catalogue and that something reaches, each with its exact score. */
+  scored(nodes: readonly Node[]): Scored[] {
+    const { tastes, terms, items: catalogue } = this.graph;
+    const items = nodes.filter((node) => catalogue.has(node));
+    const units = this.#mixes[0].outer.length;
+    const sums = new Float64Array(2 * units * items.length);
+    const [mixes, levels] = [
+      items.map((item) => this.#mixes[this.situations.flagsOf(item)]),
+      items.map((item) => this.#levelOf(item)),
+    ];
+    for (const [source, { walk, sinkFor }] of this.#sketchers.entries()) {
+      const { gains, losses } = totals.reset(terms.size);
+      walk.accumulate(sinkFor, items);
+      for (let n = 0, count = totals.touched.length > 0 ? items.length : 0; n < count; n++) {
+        if (gains[items[n]] > 0) mixes[n].feed(sums, 2 * n * units, source, gains[items[n]], levels[n]);
+        if (losses[items[n]] > 0) mixes[n].feed(sums, (2 * n + 1) * units, source, losses[items[n]], levels[n]);
+      }
+    }
+    const scored: Scored[] = [];
+    for (const [n, item] of items.entries()) {
+      if (this.blend.countsPopularity)
+        mixes[n].feed(sums, 2 * n * units, this.walks.length, tastes.fans(item), levels[n]);
+      const [gain, loss] = [mixes[n].result(sums, 2 * n * units), mixes[n].result(sums, (2 * n + 1) * units)];
+      if (gain > 0 || loss > 0 || this.blend.countsPopularity)
+        scored.push({ item, score: settled(settled(gain) - settled(mixes[n].against * loss)) });
+    }
+    return scored;
   }
 
   /** All of them, largest absolute contribution first. */
   pathsTo(item: Node): WeighedPath[] {
     if (!this.graph.items.has(item)) return [];
-    const paths = this.#walks.flatMap(({ kind, walk, curve }) => weigh(kind, walk.pathsTo(item), curve));
-    const { popularity } = this.blend;
-    if (popularity && (paths.length === 0 || this.graph.tastes.fans(item) > 0)) {
-      paths.push(...weigh('POPULAR', [popularPath(this.graph, item)], popularity));
+    const families: { kind: PathKind; paths: Path[] }[] = this.walks.map((walk, n) => ({
+      kind: this.blend.sources[n].kind,
+      paths: walk
+        .pathsTo(item)
+        .map((path) => (path.facet ? { ...path, weight: path.weight * this.#facetWeight(n, path.facet) } : path)),
+    }));
+    if (this.blend.countsPopularity) {
+      const isNeeded = this.graph.tastes.fans(item) > 0 || families.every(({ paths }) => paths.length === 0);
+      families.push({ kind: 'POPULAR', paths: isNeeded ? [popularPath(this.graph, item)] : [] });
     }
-    const { compare } = this.graph.terms;
-    const byNodes = (a: readonly Node[], b: readonly Node[]) =>
-      a.reduce((order, node, n) => order || compare(node, b[n] ?? 0), 0) || a.length - b.length;
-    return paths.sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution) || byNodes(a.path.via, b.path.via));
+    return itemised(this.graph.terms, families, this.#mixes[this.situations.flagsOf(item)], this.#levelOf(item));
   }
 
-  /** Visits every item that a path reaches, then the rest by popularity for as long as `visit` asks for more. */
-  #forEachContender({ candidates }: Filter, visit: (item: Node, score: number) => boolean): void {
-    this.#accumulate();
-    for (const item of candidates ?? scores.touched) if (this.#isReached(item)) visit(item, this.#score(item));
-    if (candidates || !this.blend.popularity) return;
-    for (const item of this.graph.tastes.mostPopularFirst)
-      if (!scores.has(item) && !visit(item, this.#score(item))) return;
+  #contenders(count: number, filter: Filter): { items: Node[]; isAll: boolean } {
+    if (filter.candidates) return { items: [...filter.candidates], isAll: true };
+    if (!this.blend.countsPopularity) return { items: everythingReached(this.graph, this.#sketchers), isAll: true };
+    return this.shortlist(count, filter);
   }
 
-  #accumulate(): void {
-    const { size } = this.graph.terms;
-    scores.reset(size);
-    for (const { walk, curve } of this.#walks) {
-      walk.accumulate(sourceTotals.reset(size));
-      const { touched, gains, losses } = sourceTotals;
-      for (const item of touched) {
-        if (gains[item] > 0) scores.add(item, curve(gains[item]));
-        if (losses[item] > 0) scores.add(item, -curve(losses[item]));
-      }
+  /** The items worth scoring to find the best `count`, and whether they are all that the filter admits. */
+  shortlist(count: number, filter: Filter): { items: Node[]; isAll: boolean } {
+    const { graph } = this;
+
+    const items = new Set(
+      mostPromising(graph, this.#sketchers, this.situations, (item) => filter.admits(item), count + PROMISING),
+    );
+    // Popular items also make up for what the paths did not find.
+    let wanted = POPULAR + (items.size < count + PROMISING ? count : 0);
+    for (const item of graph.tastes.mostPopularFirst) {
+      if (!filter.admits(item)) continue;
+      items.add(item);
+      if (--wanted === 0) return { items: [...items], isAll: false };
     }
+    return { items: [...items], isAll: true };
   }
 
-  #isReached(item: Node): boolean {
-    return this.graph.items.has(item) && (this.blend.popularity !== undefined || scores.has(item));
+  #facetWeight(source: number, facet: Node): number {
+    return facet ? this.blend.facetWeight(this.blend.sources[source], this.graph.terms.term(facet)) : 1;
   }
 
-  #score(item: Node): number {
-    const popularity = this.blend.popularity?.(this.graph.tastes.fans(item)) ?? 0;
-    return settled(settled(scores.gains[item] + popularity) - settled(scores.losses[item]));
+  #levelOf(item: Node): number {
+    return this.situations.flagsOf(item) & UNTRIED ? 0 : Math.log1p(this.graph.tastes.fans(item)) - this.blend.pivot;
   }
 }

@@ -32,12 +32,14 @@ function storedTemplate(
 
 /** Labels are put in once and never read again, so a label that looks like a placeholder stays text. */
 export function sentenceFor(graph: Graph, wording: Wording, language?: string): string {
-  const { predicate, count } = wording;
+  const { predicate } = wording;
   const label = (node?: Node) => (node === undefined ? '' : graph.things.label(node, language));
   const fill = (placeholder: Placeholder): string => {
     if (placeholder === 'opening') return sentenceFor(graph, { ...wording, shape: 'OPENING' }, language);
     if (placeholder === 'property') return predicate === undefined ? '' : propertyName(graph, predicate, language);
-    return placeholder === 'count' || placeholder === 'rating' ? String(count ?? '') : label(wording[placeholder]);
+    return placeholder === 'count' || placeholder === 'rating'
+      ? String(wording[placeholder] ?? '')
+      : label(wording[placeholder]);
   };
   const template =
     storedTemplate(graph, wording, language) ??

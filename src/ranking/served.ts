@@ -1,48 +1,42 @@
 import { crc32 } from 'node:zlib';
 import { badInput } from '../errors.js';
-import type { Term } from '../rdf/term.js';
 
-/** A list of recommendations ends here, which keeps a cursor under 6 kB. */
+/** A list of recommendations ends here, which keeps a cursor under 11 kB. */
 export const MAX_DEPTH = 1000;
 
 const MARK = 'r';
 
 /** The items of earlier pages, as checksums. The next page is ranked live without them, so it never repeats one. */
 export class Served {
-  readonly #checksums: ReadonlySet<number>;
+  private constructor(
+    readonly depth: number,
+    private readonly checksums: ReadonlySet<number>,
+  ) {}
 
-  private constructor(private readonly list: readonly number[]) {
-    this.#checksums = new Set(list);
-  }
-
+  /** A cursor is a checksum of its rest, the depth, and then the checksums. */
   static fromCursor(cursor?: string): Served {
-    if (cursor === undefined) return new Served([]);
+    if (cursor === undefined) return new Served(0, new Set());
     const bytes = Buffer.from(cursor.slice(MARK.length), 'base64url');
-    const count = bytes.length / 4 - 1;
-    if (
-      !cursor.startsWith(MARK) ||
-      !Number.isInteger(count) ||
-      count < 1 ||
-      count > MAX_DEPTH ||
-      crc32(bytes.subarray(4)) !== bytes.readUInt32LE()
-    ) {
+    const [check, depth, ...checksums] = Array.from(
+      { length: Math.min(bytes.length >> 2, 2 * MAX_DEPTH + 2) },
+      (_, n) => bytes.readUInt32LE(4 * n),
+    );
+    if (!cursor.startsWith(MARK) || !(depth >= 1 && depth <= MAX_DEPTH) || crc32(bytes.subarray(4)) !== check) {
       throw badInput('after: this is not a cursor from a list of recommendations');
     }
-    return new Served(Array.from({ length: count }, (_, n) => bytes.readUInt32LE(4 * n + 4)));
+    return new Served(depth, new Set(checksums));
   }
 
-  get depth(): number {
-    return this.list.length;
+  /** `name` is an item's IRI, or its key among near-duplicates. */
+  has(name: string): boolean {
+    return this.checksums.has(crc32(name));
   }
 
-  has(item: Term): boolean {
-    return this.depth > 0 && this.#checksums.has(crc32(item));
-  }
-
-  cursorAfter(items: readonly Term[]): string {
-    const checksums = [...this.list, ...items.map((item) => crc32(item))];
-    const bytes = Buffer.alloc(4 * checksums.length + 4);
-    checksums.forEach((checksum, n) => bytes.writeUInt32LE(checksum, 4 * n + 4));
+  /** Takes the names of each item served since. */
+  cursorAfter(items: readonly (readonly string[])[]): string {
+    const numbers = [0, this.depth + items.length, ...this.checksums, ...items.flat().map((name) => crc32(name))];
+    const bytes = Buffer.alloc(4 * numbers.length);
+    numbers.forEach((number, n) => bytes.writeUInt32LE(number, 4 * n));
     bytes.writeUInt32LE(crc32(bytes.subarray(4)));
     return MARK + bytes.toString('base64url');
   }

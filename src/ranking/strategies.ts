@@ -1,38 +1,56 @@
+import { likedLinks } from '../evidence/behaviour/also-chosen.js';
+import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
+import { resourceContexts } from '../evidence/behaviour/resource-context.js';
+import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
+import { closeNeighbours } from '../evidence/behaviour/similar-taste.js';
+import { circle, friends } from '../evidence/behaviour/social.js';
 import { directLinks } from '../evidence/direct-link.js';
 import { interests } from '../evidence/interest.js';
 import { sharedFacts } from '../evidence/shared-fact.js';
-import type { EvidenceSource } from '../evidence/source.js';
+import { joined, type EvidenceSource } from '../evidence/source.js';
+import { USUAL_BLEND, type Blend } from './blend.js';
+import { Mix } from './mix.js';
 
-export const STRATEGIES = ['AUTO', 'INTEREST_PATHS', 'CONTENT', 'POPULAR'] as const;
+export const STRATEGIES = [
+  'AUTO',
+  'INTEREST_PATHS',
+  'CONTENT',
+  'COLLABORATIVE',
+  'RESOURCE_CONTEXT',
+  'DEMOGRAPHIC',
+  'POPULAR',
+] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
-/** Turns the total of a source's positive paths, or of its negative ones, into its share of the score. */
-export type Curve = (total: number) => number;
-
-export interface Blend {
-  readonly sources: readonly { readonly source: EvidenceSource; readonly curve: Curve }[];
-  /** Where present, popularity counts, and fills the list when nothing else reaches an item. */
-  readonly popularity?: Curve;
+function rawBlend(sources: readonly EvidenceSource[], countsPopularity = false): Blend {
+  const mix = Mix.raw(sources.length + Number(countsPopularity));
+  return { sources, countsPopularity, pivot: 0, facetWeight: () => 1, mixFor: () => mix };
 }
 
-const raw: Curve = (total) => total;
-
-/** Grows in step with a total up to its typical size, and slowly after, so that no one source drowns the others. */
-const diminishing =
-  (weight: number, typical: number): Curve =>
-  (total) =>
-    weight * Math.log1p(total / typical);
-
+/** Training changes only AUTO's. */
 export const BLENDS: Record<Strategy, Blend> = {
-  AUTO: {
-    sources: [
-      { source: interests, curve: diminishing(1, 0.2) },
-      { source: sharedFacts, curve: diminishing(1, 0.3) },
-      { source: directLinks, curve: diminishing(0.5, 0.3) },
-    ],
-    popularity: diminishing(0.5, 3),
-  },
-  INTEREST_PATHS: { sources: [{ source: interests, curve: raw }] },
-  CONTENT: { sources: [sharedFacts, directLinks].map((source) => ({ source, curve: raw })) },
-  POPULAR: { sources: [], popularity: raw },
+  AUTO: USUAL_BLEND,
+  INTEREST_PATHS: rawBlend([interests]),
+  CONTENT: rawBlend([sharedFacts, directLinks]),
+  COLLABORATIVE: rawBlend([likedLinks, closeNeighbours]),
+  RESOURCE_CONTEXT: rawBlend([resourceContexts]),
+  DEMOGRAPHIC: rawBlend([profileNeighbours, sharedAttributes]),
+  POPULAR: rawBlend([], true),
+};
+
+const OF_OTHERS_ALONE: readonly EvidenceSource[] = [
+  carriedFacts,
+  carriedLinks,
+  profileNeighbours,
+  sharedAttributes,
+  friends,
+  circle,
+];
+
+/** "More like this" is about the item. What training learned of people with one like would fill it with hits. */
+export const SIMILARITY_BLEND: Blend = {
+  ...USUAL_BLEND,
+  sources: USUAL_BLEND.sources.map((source) =>
+    OF_OTHERS_ALONE.includes(source) ? { ...source, walk: () => joined([]) } : source,
+  ),
 };

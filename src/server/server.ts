@@ -7,7 +7,7 @@ import { bearerTest } from './admin-key.js';
 import { GRAPHIQL_ROUTES } from './graphiql-routes.js';
 import { graphqlRoute, startApollo } from './graphql-route.js';
 import { sendError, sendJson, type Route } from './respond.js';
-import { exportRoute, importRoute } from './transfer-routes.js';
+import { evaluateRoute, exportRoute, importRoute } from './transfer-routes.js';
 
 export interface ServerOptions {
   readonly host: string;
@@ -49,6 +49,7 @@ export async function startServer(engine: Engine, { host, port, keys }: ServerOp
       '/health': (_request, response) => sendJson(response, 200, { status: 'ready' }),
       '/graphql': guarded(graphqlRoute(apollo, { engine })),
       '/admin/import': guarded(importRoute(engine)),
+      '/admin/evaluate': guarded(evaluateRoute(engine)),
       '/admin/export': guarded(exportRoute(engine)),
     } satisfies Record<string, Route>),
   );

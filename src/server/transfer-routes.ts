@@ -1,11 +1,13 @@
 import type { IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { finished, pipeline } from 'node:stream/promises';
 import type { Engine } from '../engine/engine.js';
 import { badInput } from '../errors.js';
+import type { EvaluationOptions } from '../learning/evaluate.js';
 import type { ImportOptions, ImportPart } from '../model/import.js';
 import { sendJson, type Route } from './respond.js';
 
-// These carry `semrec import` and `semrec export` to a running server. The command parses the files itself, and
+// These carry commands to a running server. `semrec import` parses the files itself, and
 // sends JSON Lines: the options, then each part.
 
 async function* jsonLines(request: IncomingMessage): AsyncGenerator<unknown> {
@@ -34,6 +36,11 @@ export const importRoute =
     }
     engine.warmUp();
   };
+
+export const evaluateRoute =
+  (engine: Engine): Route =>
+  async (request, response) =>
+    sendJson(response, 200, { data: await engine.evaluate((await json(request)) as EvaluationOptions) });
 
 export const exportRoute =
   (engine: Engine): Route =>

@@ -8,7 +8,7 @@ import { subjectTerm } from './feedback.js';
 
 export function updateSettings(
   draft: Draft,
-  { itemClasses, chains, roles, sentences, ratingScale }: SettingsInput,
+  { itemClasses, userClasses, chains, roles, sentences, ratingScale, ...numbers }: SettingsInput,
 ): void {
   const { ids } = draft.graph;
   const property = (id: string) => usualSpelling(subjectTerm(ids, id, 'property'));
@@ -20,6 +20,10 @@ export function updateSettings(
 
   if (itemClasses) clear('itemClass');
   each('itemClasses', itemClasses, (id) => draft.set('itemClass', usualSpelling(ids.term(id, 'resource')), ''));
+  if (userClasses) clear('userClass');
+  each('userClasses', userClasses, (id) => draft.set('userClass', usualSpelling(ids.term(id, 'resource')), ''));
+  for (const [name, value] of Object.entries(numbers))
+    if (value !== undefined) draft.set('number', name, String(value));
   if (chains) clear('chain');
   each('chains', chains, (chain) => draft.set('chain', chain.map(property).join(' '), ''));
   each('roles', roles, (entry) => draft.set('role', property(entry.property), entry.role));

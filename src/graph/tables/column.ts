@@ -1,4 +1,4 @@
-type Storage = Int32Array | Float64Array;
+type Storage = Int32Array | Float32Array | Float64Array;
 
 /** A copy with room for `index`, or the array itself where it has that room. */
 export function withRoomFor<T extends Storage>(array: T, index: number): T {

@@ -14,6 +14,11 @@ export class Dictionary {
     return this.#terms.length;
   }
 
+  /** By node. */
+  get all(): readonly Term[] {
+    return this.#terms;
+  }
+
   intern(term: Term): Node {
     const known = this.#nodes.get(term);
     if (known !== undefined || term === '') return known ?? NONE;

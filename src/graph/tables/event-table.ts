@@ -34,14 +34,31 @@ export class EventTable extends QuadTable {
   /** How many rows are ratings. */
   ratingCount = 0;
 
-  add(event: FeedbackEvent, graph: Term, generation: number): Row {
-    const { terms, nextRow: row } = this;
-    this.value.set(row, event.value ?? NaN);
-    this.at.set(row, event.at ?? NaN);
-    this.context.set(row, event.context ? terms.intern(`"${event.context}"`) : 0);
-    this.id.set(row, event.id ? terms.intern(`"${event.id}"`) : 0);
-    const kind = FEEDBACK_KINDS.indexOf(event.kind);
-    this.insert(terms.intern(event.user), kind, terms.intern(event.item), terms.intern(graph), generation);
+  add({ user, item, kind, value = NaN, at = NaN, context, id }: FeedbackEvent, graph: Term, generation: number): Row {
+    const { terms } = this;
+    const details = {
+      value,
+      at,
+      context: context ? terms.intern(`"${context}"`) : 0,
+      id: id ? terms.intern(`"${id}"`) : 0,
+    };
+    return this.addNodes(terms.intern(user), kind, terms.intern(item), terms.intern(graph), generation, details);
+  }
+
+  addNodes(
+    user: Node,
+    kind: FeedbackKind,
+    item: Node,
+    graph: Node,
+    generation: number,
+    details: Record<'value' | 'at' | 'context' | 'id', number>,
+  ): Row {
+    const row = this.nextRow;
+    this.value.set(row, details.value);
+    this.at.set(row, details.at);
+    this.context.set(row, details.context);
+    this.id.set(row, details.id);
+    this.insert(user, FEEDBACK_KINDS.indexOf(kind), item, graph, generation);
     this.#countRating(row, 1);
     return row;
   }

@@ -12,9 +12,18 @@ export class FactTable extends QuadTable {
 
   add({ subject, predicate, object, graph, generation }: StoredQuad): Row {
     const { terms } = this;
-    const property = terms.intern(predicate);
-    this.uses.set(property, this.uses.get(property) + 1);
-    return this.insert(terms.intern(subject), property, terms.intern(object), terms.intern(graph), generation);
+    return this.addNodes(
+      terms.intern(subject),
+      terms.intern(predicate),
+      terms.intern(object),
+      terms.intern(graph),
+      generation,
+    );
+  }
+
+  addNodes(subject: Node, predicate: Node, object: Node, graph: Node, generation: number): Row {
+    this.uses.set(predicate, this.uses.get(predicate) + 1);
+    return this.insert(subject, predicate, object, graph, generation);
   }
 
   override remove(row: Row): void {

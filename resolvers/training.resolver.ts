@@ -1,0 +1,23 @@
+import { Arg, Ctx, Mutation, Query, Resolver } from 'type-graphql';
+import { TrainingStatus } from '../schema/training.type.js';
+import type { Context } from './arguments.js';
+
+@Resolver()
+export class TrainingResolver {
+  @Query(() => TrainingStatus, { description: 'How training is going, and what it has learned.' })
+  training(@Ctx() { engine }: Context) {
+    return engine.trainer.status;
+  }
+
+  @Mutation(() => TrainingStatus, { description: 'Starts training in the background, unless it is running already.' })
+  async train(
+    @Ctx() { engine }: Context,
+    @Arg('wait', () => Boolean, { defaultValue: false, description: 'Answer only when the run has ended.' })
+    wait: boolean,
+  ) {
+    // The status tells of a failure.
+    const ended = engine.trainer.train().catch(() => undefined);
+    if (wait) await ended;
+    return engine.trainer.status;
+  }
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SingleBar } from 'cli-progress';
+import { Command } from 'commander';
+import type { TrainingStatus } from '../engine/trainer.js';
+import { SemrecError } from '../errors.js';
+import { localName } from '../rdf/ids.js';
+import { withKnowledgeBase } from './knowledge-base.js';
+import type { KnowledgeBase } from './remote.js';
+import { counted, dataOption, print } from './terminal.js';
+
+const STATUS = `state stage done error
+  model { seconds links validationCases hasBlend halfLifeDays kinds { kind share } predicates { predicate share } }`;
+
+const percent = (share: number) => `${Math.round(100 * share)}%`;
+
+function reportLines({
+  seconds,
+  links,
+  validationCases,
+  hasBlend,
+  halfLifeDays,
+  kinds,
+  predicates,
+}: NonNullable<TrainingStatus['model']>): string[] {
+  const lines = [
+    `Trained in ${seconds.toFixed(1)} s: ${counted(links, 'link')} between items, ${counted(validationCases, 'validation case')}.`,
+  ];
+  if (!hasBlend) return [...lines, 'That is too few to fit the blend, so the usual one stays.'];
+  lines.push(`What counts: ${kinds.map(({ kind, share }) => `${kind} ${percent(share)}`).join(', ')}.`);
+  const named = predicates
+    .slice(0, 5)
+    .map(({ predicate, share }) => `${predicate.split(' ').map(localName).join('/')} ${percent(share)}`);
+  if (named.length > 0) lines.push(`Among facts: ${named.join(', ')}.`);
+  if (halfLifeDays) lines.push(`Feedback counts half after ${halfLifeDays.toPrecision(3)} days.`);
+  return lines;
+}
+
+async function run(base: KnowledgeBase): Promise<void> {
+  const bar = new SingleBar({ format: '{stage} {bar} {percentage}%', clearOnComplete: true });
+  let { status } = await base.query<{ status: TrainingStatus }>(`mutation { status: train { ${STATUS} } }`, {});
+  bar.start(1, 0, status);
+  try {
+    while (status.state === 'RUNNING') {
+      bar.update(status.done ?? 0, status);
+      await sleep(100);
+      ({ status } = await base.query<{ status: TrainingStatus }>(`{ status: training { ${STATUS} } }`, {}));
+    }
+  } finally {
+    bar.stop();
+  }
+  if (status.state !== 'READY' || !status.model)
+    throw new SemrecError('TRAINING_FAILED', status.error ?? 'Training failed.');
+  print(reportLines(status.model));
+}
+
+export const trainCommand = (): Command =>
+  new Command('train')
+    .description('Learn links between items, and how much each kind of path should count. It needs no settings.')
+    .addOption(dataOption())
+    .action(({ data }: { data: string }) => withKnowledgeBase(data, { create: false }, run));

@@ -1,0 +1,118 @@
+import { at, badInput, quoted, SemrecError } from '../errors.js';
+import { profileOf, type Profile, type Seed } from '../evidence/profile.js';
+import type { Graph } from '../graph/graph.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
+import type { InterestInput } from '../model/command.js';
+import { Filter } from '../ranking/filter.js';
+import type { Arrangement } from '../ranking/page.js';
+import type { Served } from '../ranking/served.js';
+import type { Strategy } from '../ranking/strategies.js';
+import { isLiteral, textOf } from '../rdf/term.js';
+import { spellingsOf } from '../rdf/vocabulary.js';
+import { checkWeight } from '../writing/interests.js';
+import { itemsOfDomain } from './lookups.js';
+import { checkCount } from './paging.js';
+
+const MAX_LIST_LENGTH = 100_000;
+const MAX_DISTINCT_BY = 10;
+const MAX_PROFILE_ADDITIONS = 1000;
+
+export interface FilterRequest extends Arrangement {
+  readonly distinctBy?: readonly string[];
+  readonly domain?: string;
+  readonly candidates?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly includeNegative?: boolean;
+  readonly strategy?: Strategy;
+}
+
+export interface RankingRequest extends FilterRequest {
+  readonly user?: string;
+  readonly likes?: readonly string[];
+  readonly dislikes?: readonly string[];
+  readonly interests?: readonly InterestInput[];
+  readonly context?: string;
+  readonly includeSeen?: boolean;
+}
+
+/** Ids that name nothing are passed over: a stale id in a visitor's history must not break their page. */
+function itemNodes(graph: Graph, argument: string, ids: readonly string[], limit: number): Node[] {
+  checkCount(`the length of ${argument}`, ids.length, limit);
+  const nodes = at(argument, () => ids.map((id) => graph.terms.find(graph.ids.term(id, 'item'))));
+  return nodes.filter(Boolean).flatMap((node) => graph.aliases.faces(node));
+}
+
+export function requestedProfile(
+  graph: Graph,
+  { user, likes = [], dislikes = [], interests = [], context }: RankingRequest,
+): Profile {
+  const seeds = [
+    ...itemNodes(graph, 'likes', likes, MAX_PROFILE_ADDITIONS).map((item): Seed => ({ item, weight: 1, kind: 'LIKE' })),
+    ...itemNodes(graph, 'dislikes', dislikes, MAX_PROFILE_ADDITIONS).map((item): Seed => ({
+      item,
+      weight: -1,
+      kind: 'DISLIKE',
+    })),
+  ];
+  checkCount('the length of interests', interests.length, MAX_PROFILE_ADDITIONS);
+  const resolve = ({ topic, weight, context: held }: InterestInput) => ({
+    topic: graph.nodeOf(graph.ids.resourceTerm(topic)),
+    weight: checkWeight(weight),
+    context: held,
+  });
+  const asked = interests
+    .map((interest, n) => at(`interests[${n}]`, () => resolve(interest)))
+    .filter(({ topic }) => topic);
+  const node = user === undefined ? NONE : graph.nodeOf(at('user', () => graph.ids.term(user, 'user')));
+  return profileOf(graph, { user: graph.users.has(node) ? node : NONE, seeds, interests: asked, context });
+}
+
+/** Text is compared whatever its letter case. An item with none of the properties is a duplicate of nothing. */
+function keyBy(
+  { ids, terms, things, aliases, tables }: Graph,
+  properties: readonly string[],
+): (item: Node) => string | undefined {
+  checkCount('the length of distinctBy', properties.length, MAX_DISTINCT_BY);
+  const predicates = properties.map((id) => {
+    const nodes = spellingsOf(at('distinctBy', () => ids.term(id, 'property'))).map((iri) => terms.find(iri));
+    if (nodes.some((node) => tables.facts.uses.get(node) > 0)) return nodes;
+    throw new SemrecError('NOT_FOUND', `distinctBy: nothing has the property ${quoted(id)}`);
+  });
+  const nameOf = (value: Node) => {
+    const term = terms.term(aliases.canonical(value));
+    return isLiteral(term) ? textOf(term).trim().toLowerCase() : term;
+  };
+  return (item) => {
+    const values = predicates.map((nodes) => [...new Set(things.values(item, nodes).map(nameOf))].sort());
+    return values.some((some) => some.length > 0) ? JSON.stringify(values) : undefined;
+  };
+}
+
+export function requestedFilter(graph: Graph, profile: Profile, request: RankingRequest, served?: Served): Filter {
+  const {
+    domain,
+    candidates,
+    exclude,
+    includeSeen,
+    includeNegative,
+    distinctBy,
+    diversity = 0,
+    surprises = 0,
+  } = request;
+  if (!(diversity >= 0 && diversity <= 1)) throw badInput('diversity must be from 0 to 1');
+  checkCount('surprises', surprises);
+  const keyOf = distinctBy?.length ? keyBy(graph, distinctBy) : undefined;
+  return new Filter(profile, {
+    includeSeen,
+    includeNegative,
+    keyOf,
+    candidates: candidates && new Set(itemNodes(graph, 'candidates', candidates, MAX_LIST_LENGTH)),
+    exclude: exclude && new Set(itemNodes(graph, 'exclude', exclude, MAX_LIST_LENGTH)),
+    domain: domain === undefined ? undefined : itemsOfDomain(graph, domain),
+    wasServed: served?.depth ? (item) => namesOf(graph, item, keyOf).some((name) => served.has(name)) : undefined,
+  });
+}
+
+/** What a cursor remembers an item by. */
+export const namesOf = ({ terms }: Graph, item: Node, keyOf: Filter['keyOf']): string[] =>
+  [terms.term(item), keyOf?.(item) ?? []].flat();

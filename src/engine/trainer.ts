@@ -1,0 +1,157 @@
+import { messageOf, SemrecError } from '../errors.js';
+import type { GraphIndex } from '../graph/graph-index.js';
+import type { Evaluation, EvaluationOptions } from '../learning/evaluate.js';
+import { runJob } from '../learning/jobs.js';
+import type { Progress } from '../learning/train.js';
+import type { Model, TrainingReport } from '../model/learned.js';
+import { AUTO_SOURCES } from '../ranking/blend.js';
+import { Recommender } from '../ranking/recommender.js';
+import { loadModel, saveModel } from '../store/model-file.js';
+import { Turns } from '../writing/turns.js';
+
+export type TrainingState = 'UNTRAINED' | 'RUNNING' | 'READY' | 'FAILED';
+
+export interface TrainingStatus extends Partial<Progress> {
+  readonly state: TrainingState;
+  readonly error?: string;
+  readonly changesSince: number;
+  readonly model?: Omit<TrainingReport, 'trainedAt'> & {
+    readonly trainedAt: Date;
+    readonly hasBlend: boolean;
+    readonly halfLifeDays?: number;
+  };
+}
+
+/** A run is due after this share of the statements has changed, and at least this many. */
+const [DUE_SHARE, LEAST_CHANGES] = [0.05, 100];
+
+/** A burst of writes should lead to one run, not to one for its start and one for its end. */
+const SETTLING_MS = 5000;
+
+const DAY_MS = 86_400_000;
+
+const fitsThisVersion = ({ blend }: Model) =>
+  !blend || blend.sources.join() === AUTO_SOURCES.map(({ name }) => name).join();
+
+/** Keeps the model that serves, and makes the next one in another thread. */
+export class Trainer {
+  #recommender: Recommender;
+  #model?: Model;
+  #run?: Promise<void>;
+  #progress?: Progress;
+  #error?: string;
+  #changes = 0;
+  /** After a failure, only further changes lead to another try. */
+  #changesAtFailure = 0;
+  #onFailure?: (error: unknown) => void;
+  #timer?: NodeJS.Timeout;
+  readonly #evaluations = new Turns();
+  readonly #stopping = new AbortController();
+
+  private constructor(
+    private readonly folder: string,
+    private readonly index: GraphIndex,
+  ) {
+    this.#recommender = new Recommender(index.tables.terms);
+  }
+
+  static async open(folder: string, index: GraphIndex): Promise<Trainer> {
+    const trainer = new Trainer(folder, index);
+    try {
+      const model = await loadModel(folder);
+      if (model && fitsThisVersion(model)) trainer.#adopt(model);
+    } catch (error) {
+      trainer.#error = `Train again: ${messageOf(error)}.`;
+    }
+    trainer.#changes = Math.abs(trainer.#statements - (trainer.#model?.report.statements ?? 0));
+    return trainer;
+  }
+
+  get recommender(): Recommender {
+    return this.#recommender;
+  }
+
+  get status(): TrainingStatus {
+    const model = this.#model;
+    return {
+      state: this.#run ? 'RUNNING' : this.#error ? 'FAILED' : model ? 'READY' : 'UNTRAINED',
+      ...this.#progress,
+      error: this.#error,
+      changesSince: this.#changes,
+      model: model && {
+        ...model.report,
+        trainedAt: new Date(model.report.trainedAt),
+        hasBlend: model.blend !== undefined,
+        halfLifeDays: model.halfLife && model.halfLife / DAY_MS,
+      },
+    };
+  }
+
+  /** Starts a run, or joins the one under way. If it fails, the last model goes on serving. */
+  train(): Promise<void> {
+    return (this.#run ??= this.#train().finally(() => {
+      this.#run = this.#progress = undefined;
+      this.noteChanges(0);
+    }));
+  }
+
+  evaluate(options: EvaluationOptions): Promise<Evaluation> {
+    return this.#evaluations.take(() =>
+      runJob<Evaluation>(this.index.tables, { type: 'evaluate', options }, this.#stopping.signal),
+    );
+  }
+
+  retrainWhenDue(onFailure: (error: unknown) => void): void {
+    this.#onFailure = onFailure;
+    this.noteChanges(0);
+  }
+
+  noteChanges(count: number): void {
+    this.#changes += count;
+    const enough = Math.max(LEAST_CHANGES, DUE_SHARE * (this.#model?.report.statements ?? 0));
+    const isDue = this.#changes - this.#changesAtFailure >= enough && this.index.tables.events.size > 0;
+    if (!this.#onFailure || !isDue || this.#run || this.#timer) return;
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.train().catch((error: unknown) => this.#onFailure?.(error));
+    }, SETTLING_MS).unref();
+  }
+
+  async stop(): Promise<void> {
+    this.#onFailure = undefined;
+    clearTimeout(this.#timer);
+    this.#stopping.abort();
+    await this.#run?.catch(() => undefined);
+  }
+
+  get #statements(): number {
+    return this.index.tables.facts.size + this.index.tables.events.size;
+  }
+
+  async #train(): Promise<void> {
+    const covered = this.#changes;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#progress = { stage: 'Copying the data', done: 0 };
+    try {
+      const model = await runJob<Model>(
+        this.index.tables,
+        { type: 'train' },
+        this.#stopping.signal,
+        (progress) => (this.#progress = progress),
+      );
+      await saveModel(this.folder, model);
+      this.#adopt(model);
+      [this.#changes, this.#changesAtFailure, this.#error] = [this.#changes - covered, 0, undefined];
+    } catch (cause) {
+      [this.#changesAtFailure, this.#error] = [this.#changes, `Training failed: ${messageOf(cause)}`];
+      throw new SemrecError('TRAINING_FAILED', this.#error, { cause });
+    }
+  }
+
+  /** A request holds on to the recommender that it began with, so it never sees parts of two models. */
+  #adopt(model: Model): void {
+    this.#recommender = new Recommender(this.index.tables.terms, model);
+    this.#model = model;
+  }
+}

@@ -1,0 +1,61 @@
+import { IntColumn } from '../../graph/tables/column.js';
+import type { Dictionary, Node } from '../../graph/tables/dictionary.js';
+import type { LearnedLinks, LinkKind } from '../../model/learned.js';
+import type { Sink } from '../source.js';
+
+/** The links that training found between items, by the nodes of one dictionary. */
+export class ItemLinks {
+  readonly #nodes: Int32Array;
+  /** One more than a node's row. */
+  readonly #rows = new IntColumn();
+
+  constructor(
+    private readonly learned: LearnedLinks,
+    terms: Dictionary,
+  ) {
+    this.#nodes = Int32Array.from(learned.items, (item) => terms.intern(item));
+    this.#nodes.forEach((node, row) => this.#rows.set(node, row + 1));
+  }
+
+  has(kind: LinkKind): boolean {
+    return this.learned.tables[kind] !== undefined;
+  }
+
+  /** Adds `weight` times each link from an item that has as many people behind it as `needed` asks. */
+  spread(kind: LinkKind, from: Node, weight: number, needed: Quorum, sink: Sink): void {
+    const [table, row] = [this.learned.tables[kind], this.#rows.get(from)];
+    if (!table || !row) return;
+    const { starts, targets, weights, people } = table;
+    for (let n = starts[row - 1]; n < starts[row]; n++) {
+      const item = this.#nodes[targets[n]];
+      if (needed.isMet(people[n], item)) sink.add(item, weight * weights[n]);
+    }
+  }
+
+  between(kind: LinkKind, from: Node, to: Node, needed: Quorum): { weight: number; people: number } | undefined {
+    const [table, row, target] = [this.learned.tables[kind], this.#rows.get(from), this.#rows.get(to) - 1];
+    if (!table || !row) return undefined;
+    const start = table.starts[row - 1];
+    const n = start + table.targets.subarray(start, table.starts[row]).indexOf(target);
+    return n >= start && needed.isMet(table.people[n], to)
+      ? { weight: table.weights[n], people: table.people[n] }
+      : undefined;
+  }
+}
+
+/** The people behind a link must be others. For an item that the asker has seen, one of them may be the asker. */
+export class Quorum {
+  /** Spares most items the lookup. */
+  readonly #maybeSeen = new Uint8Array(1024);
+
+  constructor(
+    private readonly size: number,
+    private readonly seen: ReadonlyMap<Node, unknown>,
+  ) {
+    for (const item of seen.keys()) this.#maybeSeen[item & 1023] = 1;
+  }
+
+  isMet(people: number, item: Node): boolean {
+    return people > this.size || (people === this.size && !(this.#maybeSeen[item & 1023] && this.seen.has(item)));
+  }
+}

@@ -1,0 +1,126 @@
+import { memo } from '../collections.js';
+import { Tally } from '../evidence/tally.js';
+import type { Graph } from '../graph/graph.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
+import { AUTO_SOURCES } from '../ranking/blend.js';
+import { Filter } from '../ranking/filter.js';
+import type { Recommender } from '../ranking/recommender.js';
+import { semrec } from '../rdf/vocabulary.js';
+import type { Case } from './cases.js';
+import { SparseBuilder, type Sparse } from './sparse.js';
+
+/** The blend is fitted on the shortlist that ranking scores, and on a few others so that it does not lift the rest. */
+const BYSTANDERS = 30;
+
+const WEIGHED_ROUTES = 20;
+
+/** One number that a source gives an item: the total of its positive or its negative paths of one facet. */
+export interface Input {
+  readonly source: number;
+  readonly facet: Node;
+  readonly isAgainst: boolean;
+}
+
+/** A case, with all that the blend needs to score its items. */
+export interface Example {
+  readonly history: number;
+  readonly within?: 'untried' | 'foreign';
+  /** How many items are relevant, listed or not. */
+  readonly relevant: number;
+  /** The rest are by item. Contenders come first, and bystanders after. */
+  readonly contenders: number;
+  readonly isRelevant: Uint8Array;
+  readonly flags: Uint8Array;
+  readonly fans: Float32Array;
+  /** Items by inputs. */
+  readonly totals: Sparse;
+}
+
+/** Rarer predicates share one weight, since there is too little to learn theirs from. */
+function commonRoutes({ items, features, terms }: Graph): Set<Node> {
+  const uses = new Map<Node, number>();
+  for (const item of items) {
+    for (const feature of features.of(item).keys())
+      uses.set(features.route.get(feature), (uses.get(features.route.get(feature)) ?? 0) + 1);
+  }
+  const byUse = [...uses].sort(([a, few], [b, more]) => more - few || terms.compare(a, b));
+  return new Set(byUse.slice(0, WEIGHED_ROUTES).map(([route]) => route));
+}
+
+/** Runs the sources that serve, and keeps their totals. */
+export class Examples {
+  readonly list: Example[] = [];
+  readonly inputs: Input[] = [];
+  readonly #inputNumbers = new Map<string, number>();
+  readonly #tallies: Tally[] = [];
+  readonly #commonRoutes: ReadonlySet<Node>;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly random: () => number,
+  ) {
+    this.#commonRoutes = commonRoutes(graph);
+  }
+
+  add(recommender: Recommender, { profile, relevant, within }: Case): void {
+    const { graph } = this;
+    const ranking = recommender.ranking(graph, profile);
+    const filter = new Filter(profile, { candidates: within?.candidates, includeNegative: true });
+    const { items } = ranking.shortlist(0, filter);
+    const contenders = items.length;
+    if (!items.some((item) => relevant.has(item))) return;
+    for (let n = 0; n < BYSTANDERS; n++) {
+      // Cubing draws the more popular more often, as they are the likelier to be lifted.
+      const item = graph.tastes.mostPopularFirst[Math.floor(graph.items.size * this.random() ** 3)];
+      if (filter.admits(item) && !relevant.has(item) && !items.includes(item)) items.push(item);
+    }
+
+    const rows = items.map((): number[] => []);
+    for (const [source, walk] of ranking.walks.entries()) {
+      const byFacet = new Map<Node, Tally>();
+      const fresh = () => (this.#tallies[byFacet.size] ??= new Tally()).reset(graph.terms.size);
+      walk.accumulate(
+        (facet = NONE) => byFacet.get(facet) ?? memo(byFacet, this.#isWeighed(facet) ? facet : NONE, fresh),
+        items,
+      );
+      for (const [facet, { gains, losses }] of [...byFacet].sort(([a], [b]) => graph.terms.compare(a, b))) {
+        const [gain, loss] = [false, true].map((isAgainst) => this.#numberOf({ source, facet, isAgainst }));
+        for (const [n, item] of items.entries()) {
+          if (gains[item] > 0) rows[n].push(gain, gains[item]);
+          if (losses[item] > 0) rows[n].push(loss, losses[item]);
+        }
+      }
+    }
+    const popularity = this.#numberOf({ source: AUTO_SOURCES.length, facet: NONE, isAgainst: false });
+    const fans = Float32Array.from(items, (item) => graph.tastes.fans(item));
+    const totals = new SparseBuilder();
+    for (const [n, row] of rows.entries()) {
+      for (let k = 0; k < row.length; k += 2) totals.add(row[k], row[k + 1]);
+      if (fans[n] > 0) totals.add(popularity, fans[n]);
+      totals.endRow();
+    }
+    this.list.push({
+      history: profile.seeds.size,
+      within: within?.kind,
+      relevant: relevant.size,
+      contenders,
+      isRelevant: Uint8Array.from(items, (item) => Number(relevant.has(item))),
+      flags: Uint8Array.from(items, (item) => ranking.situations.flagsOf(item)),
+      fans,
+      totals: totals.finish(),
+    });
+  }
+
+  /** The facets that are not predicates are kinds of feedback. */
+  #isWeighed(facet: Node): boolean {
+    return this.#commonRoutes.has(facet) || this.graph.terms.term(facet).startsWith(semrec(''));
+  }
+
+  #numberOf(input: Input): number {
+    return memo(
+      this.#inputNumbers,
+      `${input.source} ${input.facet} ${input.isAgainst}`,
+      () => this.inputs.push(input) - 1,
+    );
+  }
+}

@@ -1,0 +1,129 @@
+import { compareText, memo, sum } from '../collections.js';
+import type { Dictionary, Node } from '../graph/tables/dictionary.js';
+import type { LearnedBlend, TrainingReport } from '../model/learned.js';
+import { AUTO_LAYOUT, AUTO_SOURCES, usualParameters } from '../ranking/blend.js';
+import { FIRST_HISTORY_BLOCK, HISTORY_KNOTS } from '../ranking/parameters.js';
+import { UNTRIED } from '../ranking/situations.js';
+import { semrec } from '../rdf/vocabulary.js';
+import type { Example, Examples } from './examples.js';
+import { Objective } from './objective.js';
+
+const E = (name: string, usual: number) => Number(process.env[name] ?? usual);
+
+const [MAX_STEPS, BATCH, LEARNING_RATE] = [E('ST', 500), E('BA', 48), E('LR', 0.1)];
+
+/** How firmly parameters are held to where they start, against the loss of one example. */
+const HOLD = { base: E('HB', 1), shift: E('HS', 2), betweenHistories: E('HH', 3), facet: E('HF', 2) };
+
+/** How much of each input the other units start with. From zero, they could never learn to use it. */
+const SPILL = E('SP', 0.1);
+
+/** Adam (Kingma and Ba 2015), slowing to a stop. `addGradient` adds an estimate of the gradient at the present values. */
+function minimise(parameters: Float64Array, steps: number, addGradient: (gradient: Float64Array) => void): void {
+  const [gradient, mean, square] = [0, 1, 2].map(() => new Float64Array(parameters.length));
+  for (let step = 1; step <= steps; step++) {
+    addGradient(gradient.fill(0));
+    const rate = (LEARNING_RATE * (1 - step / (steps + 1)) * Math.sqrt(1 - 0.99 ** step)) / (1 - 0.9 ** step);
+    gradient.forEach((slope, n) => {
+      mean[n] += 0.1 * (slope - mean[n]);
+      square[n] += 0.01 * (slope ** 2 - square[n]);
+      parameters[n] -= (rate * mean[n]) / (Math.sqrt(square[n]) + 1e-3);
+    });
+  }
+}
+
+/** With little data, parameters stay near their start, and lengths of history that lie close get similar ones. */
+function addRestraint(parameters: Float64Array, start: Float64Array, strength: number, gradient: Float64Array): void {
+  const { size } = AUTO_LAYOUT;
+  for (let n = 0; n < parameters.length; n++) {
+    // What dislikes mean differs most from one kind of data to another, so nothing holds that back.
+    if (n === AUTO_LAYOUT.against) continue;
+    gradient[n] +=
+      strength *
+      (n < size ? HOLD.base : n < Objective.FIRST_FACET ? HOLD.shift : HOLD.facet) *
+      (parameters[n] - start[n]);
+  }
+  for (let n = FIRST_HISTORY_BLOCK * size; n < (FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length - 1) * size; n++) {
+    const pull = strength * HOLD.betweenHistories * (parameters[n] - parameters[n + size]);
+    gradient[n] += pull;
+    gradient[n + size] -= pull;
+  }
+}
+
+function pivotOf(examples: readonly Example[]): number {
+  let [total, count] = [0, 0];
+  for (const { fans, flags } of examples) {
+    for (const [n, people] of fans.entries()) {
+      if (flags[n] & UNTRIED) continue;
+      total += Math.log1p(people);
+      count++;
+    }
+  }
+  return total / Math.max(1, count);
+}
+
+function reportOn(
+  terms: Dictionary,
+  { inputs, list }: Examples,
+  objective: Objective,
+  parameters: Float64Array,
+): Pick<TrainingReport, 'kinds' | 'predicates'> {
+  const shares = new Float64Array(inputs.length);
+  for (const example of list) objective.addShares(parameters, example, 10, shares);
+  const byName = (nameOf: (source: number, facet: string) => string | undefined) => {
+    const totals = new Map<string, number>();
+    for (const [n, { source, facet }] of inputs.entries()) {
+      const name = nameOf(source, terms.term(facet));
+      if (name && shares[n] > 0) totals.set(name, (totals.get(name) ?? 0) + shares[n]);
+    }
+    const all = sum([...totals.values()]);
+    return Array.from(totals, ([name, total]) => ({ name, share: total / all })).sort(
+      (a, b) => b.share - a.share || compareText(a.name, b.name),
+    );
+  };
+  return {
+    kinds: byName((source) => AUTO_SOURCES.at(source)?.kind ?? 'POPULAR').map(({ name, share }) => ({
+      kind: name,
+      share,
+    })),
+    predicates: byName((_, facet) => (facet.startsWith(semrec('')) ? undefined : facet)).map(({ name, share }) => ({
+      predicate: name,
+      share,
+    })),
+  };
+}
+
+export function fitBlend(
+  terms: Dictionary,
+  examples: Examples,
+  random: () => number,
+): { blend: LearnedBlend } & Pick<TrainingReport, 'kinds' | 'predicates'> {
+  const { inputs, list } = examples;
+  const facets: { source: number; facet: Node }[] = [];
+  const numbers = new Map<string, number>();
+  const facetOf = Int32Array.from(inputs, ({ source, facet }) =>
+    facet ? memo(numbers, `${source} ${facet}`, () => facets.push({ source, facet }) - 1) : -1,
+  );
+  const pivot = pivotOf(list);
+  const objective = new Objective(inputs, facetOf, facets.length, pivot, random);
+
+  const start = new Float64Array(objective.size);
+  start.set(usualParameters(SPILL));
+  const parameters = start.slice();
+  minimise(parameters, Math.min(MAX_STEPS, 50 + list.length), (gradient) => {
+    for (let n = 0; n < BATCH; n++) objective.loss(parameters, list[Math.floor(random() * list.length)], gradient);
+    addRestraint(parameters, start, BATCH / list.length, gradient);
+  });
+
+  const blend = {
+    sources: AUTO_SOURCES.map(({ name }) => name),
+    parameters: parameters.slice(0, Objective.FIRST_FACET),
+    facets: facets.map(({ source, facet }, n) => ({
+      source: AUTO_SOURCES[source].name,
+      facet: terms.term(facet),
+      weight: Math.exp(parameters[Objective.FIRST_FACET + n]),
+    })),
+    pivot,
+  };
+  return { blend, ...reportOn(terms, examples, objective, parameters) };
+}

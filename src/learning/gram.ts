@@ -1,0 +1,54 @@
+import type { CoOccurrence } from './co-occurrence.js';
+import { largest, SparseBuilder, type Sparse } from './sparse.js';
+
+/** The only dense items-by-items matrix is this many items a side: 16 MB. */
+export const DENSE_ITEMS = 2048;
+const MAX_ROW = Number(process.env.MR ?? 250);
+
+/** How often items occur together. Items are numbered most popular first, and the corner of the most popular is dense. */
+export class Gram {
+  readonly diagonal: Float64Array;
+  readonly #side: number;
+  readonly #corner: Float32Array;
+  /** For each item outside the corner, its entries with the items before it. */
+  readonly #rest: Sparse;
+  readonly #places: Int32Array;
+
+  constructor(together: CoOccurrence, items: number, side = DENSE_ITEMS) {
+    this.#side = Math.min(items, side);
+    this.#corner = new Float32Array(this.#side ** 2);
+    this.#places = new Int32Array(items).fill(-1);
+    this.diagonal = new Float64Array(items);
+    const rest = new SparseBuilder();
+    for (let item = 0; item < items; item++) {
+      // Outside the corner, what a single person adds is lost under the penalty.
+      const isDense = item < this.#side;
+      const others = together.row(item, isDense ? 1 : 2).filter((other) => other < (isDense ? this.#side : item));
+      this.diagonal[item] = together.sums[item];
+      if (isDense) for (const other of others) this.#corner[item * this.#side + other] = together.sums[other];
+      else
+        for (const other of largest(others, MAX_ROW, (one) => together.sums[one]))
+          rest.add(other, together.sums[other]);
+      rest.endRow();
+    }
+    this.#rest = rest.finish();
+  }
+
+  /** Writes the square among these items into `block`, with zeros on its diagonal. */
+  among(items: readonly number[], block: Float32Array): void {
+    const [size, side, places, corner] = [items.length, this.#side, this.#places, this.#corner];
+    const { starts, columns, values } = this.#rest;
+    block.fill(0, 0, size * size);
+    items.forEach((item, a) => (places[item] = a));
+    const dense = items.filter((item) => item < side);
+    for (const [a, item] of items.entries()) {
+      if (item < side)
+        for (let n = 0; n < dense.length; n++) block[a * size + places[dense[n]]] = corner[item * side + dense[n]];
+      for (let n = starts[item], end = starts[item + 1]; n < end; n++) {
+        const b = places[columns[n]];
+        if (b >= 0) block[a * size + b] = block[b * size + a] = values[n];
+      }
+    }
+    for (const item of items) places[item] = -1;
+  }
+}

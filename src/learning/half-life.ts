@@ -1,0 +1,41 @@
+import type { Graph } from '../graph/graph.js';
+import type { LearnedLinks } from '../model/learned.js';
+import { Filter } from '../ranking/filter.js';
+import { Recommender } from '../ranking/recommender.js';
+import { timeOf, type Case } from './cases.js';
+import { mean, ndcg, standardError } from './metrics.js';
+
+const [LEAST_CASES, MOST_CASES] = [30, 400];
+
+/** Half-lives to try, as shares of the time that a typical history spans. */
+const SHARES = [1 / 2, 1 / 8, 1 / 32];
+
+function spanOf(graph: Graph, { profile }: Case): number {
+  const times = Array.from(profile.seeds.values(), (seed) => timeOf(graph, seed));
+  return times.reduce((a, b) => Math.max(a, b), -Infinity) - times.reduce((a, b) => Math.min(a, b), Infinity);
+}
+
+/** The half-life that best predicts what people did next, if any clearly beats letting nothing fade. */
+export function chooseHalfLife(graph: Graph, links: LearnedLinks, all: readonly Case[]): number | undefined {
+  const cases = all
+    .filter((one) => !one.within && one.profile.seeds.size > 5 && spanOf(graph, one) > 0)
+    .slice(0, MOST_CASES);
+  if (cases.length < LEAST_CASES) return undefined;
+  const typicalSpan = Float64Array.from(cases, (one) => spanOf(graph, one)).sort()[cases.length >> 1];
+  const resultsOf = (halfLife?: number) => {
+    const recommender = new Recommender(graph.terms, { links, halfLife });
+    return cases.map(({ profile, relevant }) => {
+      const top = recommender.ranking(graph, profile).top(10, new Filter(profile, {}));
+      return ndcg(
+        top.map(({ item }) => item),
+        relevant,
+        10,
+      );
+    });
+  };
+  const unfaded = resultsOf();
+  const [best] = SHARES.map((share) => share * typicalSpan)
+    .map((halfLife) => ({ halfLife, gains: resultsOf(halfLife).map((result, n) => result - unfaded[n]) }))
+    .sort((a, b) => mean(b.gains) - mean(a.gains));
+  return mean(best.gains) > 2 * standardError(best.gains) ? best.halfLife : undefined;
+}

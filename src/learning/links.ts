@@ -1,0 +1,178 @@
+import { choiceOf } from '../evidence/behaviour/group.js';
+import type { Graph } from '../graph/graph.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import type { LearnedLinks, LinkTable } from '../model/learned.js';
+import { seeded, shuffled } from './chance.js';
+import { CoOccurrence } from './co-occurrence.js';
+import { Gram } from './gram.js';
+import { nonNegativeRidge } from './regression.js';
+import { largest, SparseBuilder, transposed, type Sparse } from './sparse.js';
+
+const E = (name: string, usual: number) => Number(process.env[name] ?? usual);
+
+/** Each item is predicted from this many others. */
+const PREDICTORS = E('K', 200);
+const PREDICTORS_A_FAN = E('PF', 12);
+const LINKS_AN_ITEM = E('R', 300);
+const SWEEPS = 6;
+
+/** The penalty on a weight is a constant plus a share of its item's audience, which has the effect of dropout. */
+const [PENALTY, PENALTY_SHARE] = [E('LAM', 30), E('P', 1)];
+
+/** The work for one person grows with the square of their history, so a longer one is sampled. */
+const MAX_HISTORY = 1000;
+
+/** Feedback as matrices. Users go by IRI and items by popularity, so that any copy of the data gives the same ones. */
+interface Matrices {
+  readonly items: readonly Node[];
+  /** Users by items. Each entry is what `valueOf` makes of a stance, and is left out where that is not positive. */
+  byUser(valueOf: (stance: number) => number): Sparse;
+}
+
+function matricesOf({ tastes: { histories, audiences }, users, terms }: Graph, quorum: number): Matrices {
+  const known = new Set<Node>();
+  for (const user of users)
+    for (const item of histories.toMap(user).keys()) if (audiences.count(item) >= quorum) known.add(item);
+  const items = [...known].sort((a, b) => audiences.count(b) - audiences.count(a) || terms.compare(a, b));
+  const columns = new Map(items.map((item, column) => [item, column]));
+
+  const stances = new SparseBuilder();
+  for (const user of users.sorted) {
+    const entries = [...histories.toMap(user)].flatMap(([item, stance]) =>
+      columns.has(item) ? [{ column: columns.get(item) ?? 0, stance }] : [],
+    );
+    entries.sort((a, b) => a.column - b.column);
+    const kept =
+      entries.length > MAX_HISTORY ? shuffled(entries, seeded(terms.term(user))).slice(0, MAX_HISTORY) : entries;
+    for (const { column, stance } of kept) stances.add(column, stance);
+    stances.endRow();
+  }
+  const all = stances.finish();
+  return {
+    items,
+    byUser(valueOf) {
+      const matrix = new SparseBuilder();
+      for (let user = 0; user + 1 < all.starts.length; user++) {
+        for (let n = all.starts[user]; n < all.starts[user + 1]; n++)
+          if (valueOf(all.values[n]) > 0) matrix.add(all.columns[n], valueOf(all.values[n]));
+        matrix.endRow();
+      }
+      return matrix.finish();
+    },
+  };
+}
+
+const lengthsOf = ({ starts }: Sparse) => Float64Array.from(starts.subarray(1), (end, row) => end - starts[row]);
+
+/** A pair in a long history says less. The weights average 1 over all entries, so that the penalty keeps its meaning. */
+function userWeights(matrix: Sparse): Float64Array {
+  const lengths = lengthsOf(matrix);
+  const mean = lengths.reduce((sum, length) => sum + Math.sqrt(length), 0) / Math.max(1, matrix.columns.length);
+  return lengths.map((length) => 1 / (Math.sqrt(Math.max(1, length)) * mean));
+}
+
+class LinkBuilder {
+  readonly weights = new SparseBuilder();
+  readonly people = new SparseBuilder();
+
+  add(other: number, weight: number, people: number): void {
+    this.weights.add(other, weight);
+    this.people.add(other, people);
+  }
+
+  endRow(): void {
+    this.weights.endRow();
+    this.people.endRow();
+  }
+}
+
+/** Keeps the strongest links of each row, by ascending target. */
+function pruned(weights: Sparse, people: Sparse): LinkTable {
+  const kept = new LinkBuilder();
+  for (let row = 0; row + 1 < weights.starts.length; row++) {
+    const places = Array.from(
+      { length: weights.starts[row + 1] - weights.starts[row] },
+      (_, n) => weights.starts[row] + n,
+    );
+    for (const n of largest(places, LINKS_AN_ITEM, (place) => weights.values[place]))
+      kept.add(weights.columns[n], weights.values[n], people.values[n]);
+    kept.endRow();
+  }
+  const { starts, columns, values } = kept.weights.finish();
+  return { starts, targets: columns, weights: values, people: Int32Array.from(kept.people.finish().values) };
+}
+
+/** Predicts whether people chose each item from what else they have: EASE (Steck 2019), sparse and non-negative. */
+export function regressionLinks(
+  inputs: Sparse,
+  outcomes: Sparse,
+  items: number,
+  quorum: number,
+  denseItems?: number,
+): LinkTable {
+  const weights = userWeights(inputs);
+  const gram = new Gram(new CoOccurrence(transposed(inputs, items), inputs, weights), items, denseItems);
+  const byItem = transposed(outcomes, items);
+  const withTarget = new CoOccurrence(byItem, inputs, weights);
+  const fans = lengthsOf(byItem);
+  const inverseNorms = gram.diagonal.map((square) => 1 / Math.sqrt(square));
+  const block = new Float32Array(PREDICTORS ** 2);
+  const byTarget = new LinkBuilder();
+  for (let target = 0; target < items; target++) {
+    const cosine = (other: number) => withTarget.sums[other] * inverseNorms[other];
+    const others = withTarget.row(target, quorum);
+    const predictors = largest(others, Math.min(PREDICTORS, PREDICTORS_A_FAN * fans[target]), cosine).toSorted(
+      (a, b) => cosine(b) - cosine(a),
+    );
+    gram.among(predictors, block);
+    const diagonal = new Float64Array(predictors).map((other) => (1 + PENALTY_SHARE) * gram.diagonal[other] + PENALTY);
+    const fitted = nonNegativeRidge(
+      block,
+      diagonal,
+      new Float64Array(predictors).map((other) => withTarget.sums[other]),
+      SWEEPS,
+    );
+    predictors.forEach((other, n) => fitted[n] > 0 && byTarget.add(other, fitted[n], withTarget.people[other]));
+    byTarget.endRow();
+  }
+  return pruned(transposed(byTarget.weights.finish(), items), transposed(byTarget.people.finish(), items));
+}
+
+/** Item → person → item, damped by all three degrees (RP3beta, Paudel et al. 2017). */
+function walkLinks(inputs: Sparse, outcomes: Sparse, items: number, quorum: number): LinkTable {
+  const byItem = transposed(inputs, items);
+  const together = new CoOccurrence(
+    byItem,
+    outcomes,
+    lengthsOf(outcomes).map((length) => 1 / Math.max(1, length)),
+  );
+  const atTarget = lengthsOf(transposed(outcomes, items)).map((fans) => fans ** -0.3);
+  const links = new LinkBuilder();
+  for (const [item, audience] of lengthsOf(byItem).entries()) {
+    const atSource = audience ** -0.8;
+    const weight = (other: number) => together.sums[other] * atTarget[other] * atSource;
+    for (const other of largest(together.row(item, quorum), LINKS_AN_ITEM, weight).toSorted((a, b) => a - b))
+      links.add(other, weight(other), together.people[other]);
+    links.endRow();
+  }
+  return pruned(links.weights.finish(), links.people.finish());
+}
+
+export function fitLinks(graph: Graph): LearnedLinks {
+  const quorum = graph.tables.settings.number('minGroupSize');
+  const matrices = matricesOf(graph, quorum);
+  const { length } = matrices.items;
+  const [liked, chosen, seen] = [(stance: number) => stance, choiceOf, () => 1].map((valueOf) =>
+    matrices.byUser(valueOf),
+  );
+  // Where nearly all feedback is positive, a model of everything seen would only repeat the first.
+  const isMixed = seen.columns.length > 1.02 * liked.columns.length;
+  return {
+    items: matrices.items.map((item) => graph.terms.term(item)),
+    tables: {
+      liked: regressionLinks(liked, chosen, length, quorum),
+      walk: walkLinks(liked, chosen, length, quorum),
+      ...(isMixed && { seen: regressionLinks(seen, chosen, length, quorum) }),
+    },
+  };
+}

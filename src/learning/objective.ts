@@ -1,0 +1,174 @@
+import { AUTO_LAYOUT } from '../ranking/blend.js';
+import type { Mix } from '../ranking/mix.js';
+import { BLOCKS, blocksOf, LEAST_AGAINST } from '../ranking/parameters.js';
+import { situationsAt, UNTRIED } from '../ranking/situations.js';
+import type { Example, Input } from './examples.js';
+
+const { sources: SOURCES, units: UNITS, size: BLOCK } = AUTO_LAYOUT;
+
+const RW = Number(process.env.RW ?? 0.5);
+/** A bystander stands for the many like it that were not drawn. */
+const BYSTANDER_WEIGHT = Number(process.env.BW ?? 3);
+
+/**
+ * How badly the blend ranks an example, and how that changes with each parameter. The parameters are the mix's blocks,
+ * then the logarithm of each facet's weight, then of a sharpness for each kind of case that ranks some items only.
+ */
+export class Objective {
+  static readonly FIRST_FACET = BLOCKS * BLOCK;
+  readonly size: number;
+  readonly #facetWeights: Float64Array;
+  readonly #columns: Int32Array;
+  // For the item last scored: by side and source, and by side and unit.
+  readonly #totals = new Float64Array(2 * SOURCES);
+  readonly #sums = new Float64Array(2 * UNITS);
+  readonly #slopes = new Float64Array(2 * SOURCES);
+  readonly #yields = new Float64Array(UNITS);
+
+  /** `facetOf` gives each input's facet by its number, or -1. */
+  constructor(
+    inputs: readonly Input[],
+    private readonly facetOf: Int32Array,
+    facets: number,
+    private readonly pivot: number,
+    private readonly random: () => number,
+    /** How many draws among the rivals stand in for all of them. */
+    private readonly samples = 40,
+  ) {
+    this.size = Objective.FIRST_FACET + facets + 2;
+    this.#facetWeights = new Float64Array(inputs.length);
+    this.#columns = Int32Array.from(inputs, ({ source, isAgainst }) => source + (isAgainst ? SOURCES : 0));
+  }
+
+  #prepare(parameters: Float64Array, { history, flags }: Example): Mix[] {
+    this.facetOf.forEach(
+      (facet, input) =>
+        (this.#facetWeights[input] = facet < 0 ? 1 : Math.exp(parameters[Objective.FIRST_FACET + facet])),
+    );
+    const mixes: Mix[] = [];
+    for (const [n, situation] of situationsAt(history).entries())
+      if (flags.includes(n)) mixes[n] = AUTO_LAYOUT.mixFor(parameters, situation);
+    return mixes;
+  }
+
+  /** Each relevant item competes with all the irrelevant ones, by a softmax. Adds the loss's gradient to `gradient`. */
+  loss(parameters: Float64Array, example: Example, gradient: Float64Array): number {
+    const { flags, isRelevant, contenders, within } = example;
+    const mixes = this.#prepare(parameters, example);
+    const sharpnessAt = this.size - (within === 'untried' ? 1 : 2);
+    const sharpness = within ? Math.exp(parameters[sharpnessAt]) : 1;
+    const scores = Float64Array.from(flags, (flag, n) => sharpness * this.#score(example, n, mixes[flag]));
+    const highest = scores.reduce((a, b) => Math.max(a, b));
+    const odds = scores.map(
+      (score, n) => Math.exp(Math.max(-200, score - highest)) * (n < contenders ? 1 : BYSTANDER_WEIGHT),
+    );
+    const rivals = odds.reduce((sum, odd, n) => (isRelevant[n] ? sum : sum + odd), 0);
+
+    // Someone with many likes counts for more than someone with one, but not in proportion.
+    const weight = example.relevant ** -RW;
+    let [loss, pressure] = [0, 0];
+    odds.forEach((odd, n) => {
+      if (!isRelevant[n]) return;
+      loss += weight * Math.log1p(rivals / odd);
+      pressure += weight / (odd + rivals);
+    });
+    const least = (pressure * rivals) / this.samples;
+    if (!(least > 0)) return loss;
+    const blocks = mixes.map(() => new Float64Array(BLOCK));
+    let owed = least * this.random();
+    for (const [n, odd] of odds.entries()) {
+      const slope = isRelevant[n] ? (-weight * rivals) / (odd + rivals) : pressure * odd;
+      if (within) gradient[sharpnessAt] += slope * scores[n];
+      // Most rivals hardly matter, so they are sampled in proportion to their slopes.
+      const sampled = isRelevant[n] ? slope : least * Math.floor((owed += slope) / least);
+      if (!isRelevant[n]) owed -= sampled;
+      if (sampled) this.#addGradient(example, n, mixes[flags[n]], sampled * sharpness, blocks[flags[n]], gradient);
+    }
+    const situations = situationsAt(example.history);
+    blocks.forEach((block, flag) => {
+      for (const [index, share] of blocksOf(situations[flag]))
+        if (share > 0) for (let k = 0; k < BLOCK; k++) gradient[index * BLOCK + k] += share * block[k];
+    });
+    return loss;
+  }
+
+  /** What each input adds to the scores of an example's best items. */
+  addShares(parameters: Float64Array, example: Example, count: number, shares: Float64Array): void {
+    const mixes = this.#prepare(parameters, example);
+    const { starts, columns, values } = example.totals;
+    const scores = Array.from(example.flags, (flag, n) => ({ n, score: this.#score(example, n, mixes[flag]) }));
+    for (const { n } of scores.sort((a, b) => b.score - a.score).slice(0, count)) {
+      const mix = mixes[example.flags[n]];
+      this.#score(example, n, mix);
+      const rates = mix.rates(Array.from(this.#totals.subarray(0, SOURCES)), this.#levelOf(example, n));
+      for (let k = starts[n]; k < starts[n + 1]; k++)
+        shares[columns[k]] += values[k] * this.#facetWeights[columns[k]] * (rates[this.#columns[columns[k]]] ?? 0);
+    }
+  }
+
+  #levelOf({ flags, fans }: Example, n: number): number {
+    return flags[n] & UNTRIED ? 0 : Math.log1p(fans[n]) - this.pivot;
+  }
+
+  #score(example: Example, n: number, mix: Mix): number {
+    const { starts, columns, values } = example.totals;
+    const [totals, sums, level] = [this.#totals.fill(0), this.#sums.fill(0), this.#levelOf(example, n)];
+    for (let k = starts[n], end = starts[n + 1]; k < end; k++)
+      totals[this.#columns[columns[k]]] += values[k] * this.#facetWeights[columns[k]];
+    for (let source = 0; source < SOURCES; source++) {
+      if (totals[source] > 0) mix.feed(sums, 0, source, totals[source], level);
+      if (totals[SOURCES + source] > 0) mix.feed(sums, UNITS, source, totals[SOURCES + source], level);
+    }
+    return mix.result(sums, 0) - mix.against * mix.result(sums, UNITS);
+  }
+
+  #addGradient(
+    example: Example,
+    n: number,
+    mix: Mix,
+    slope: number,
+    block: Float64Array,
+    gradient: Float64Array,
+  ): void {
+    this.#score(example, n, mix);
+    const [totals, sums, slopes, yields, level] = [
+      this.#totals,
+      this.#sums,
+      this.#slopes,
+      this.#yields,
+      this.#levelOf(example, n),
+    ];
+    for (let side = 0; side < 2 && (side === 0 || sums[UNITS] > 0); side++) {
+      const signed = side === 0 ? slope : -slope * mix.against;
+      for (let unit = 0; unit < UNITS; unit++) {
+        const sum = sums[side * UNITS + unit];
+        const part = signed * mix.outer[unit] * Math.log1p(sum);
+        block[AUTO_LAYOUT.outer + unit] += part;
+        if (side === 1) block[AUTO_LAYOUT.against] += part * (1 - LEAST_AGAINST / mix.against);
+        yields[unit] = (signed * mix.outer[unit]) / (1 + sum);
+      }
+      for (let source = 0; source < SOURCES; source++) {
+        const total = totals[side * SOURCES + source];
+        if (total === 0) continue;
+        const input = total * Math.exp(mix.exponents[source] * level);
+        let all = 0;
+        for (let unit = 0, k = source * UNITS; unit < UNITS; unit++, k++) {
+          const part = input * mix.inner[k] * yields[unit];
+          block[k] += part;
+          all += part;
+        }
+        block[AUTO_LAYOUT.gain + source] += all;
+        // Popularity, the last source, keeps an exponent of zero: ranking relies on its order.
+        if (source < SOURCES - 1) block[AUTO_LAYOUT.exponents + source] += all * level;
+        slopes[side * SOURCES + source] = all / total;
+      }
+    }
+    const { starts, columns, values } = example.totals;
+    for (let k = starts[n], end = starts[n + 1]; k < end; k++) {
+      const input = columns[k];
+      if (this.facetOf[input] >= 0)
+        gradient[Objective.FIRST_FACET + this.facetOf[input]] +=
+          slopes[this.#columns[input]] * values[k] * this.#facetWeights[input];
+    }
+  }
+}

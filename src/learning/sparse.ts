@@ -1,0 +1,71 @@
+import { kthLargest } from '../collections.js';
+import { withRoomFor } from '../graph/tables/column.js';
+
+/** Compressed rows. Row `i` runs from `starts[i]` to `starts[i + 1]`. */
+export interface Sparse {
+  readonly starts: Int32Array;
+  readonly columns: Int32Array;
+  readonly values: Float32Array;
+}
+
+/** Takes rows in order. */
+export class SparseBuilder {
+  readonly #starts = [0];
+  #columns = new Int32Array(0);
+  #values = new Float32Array(0);
+  #size = 0;
+
+  add(column: number, value: number): void {
+    if (this.#size >= this.#columns.length) {
+      this.#columns = withRoomFor(this.#columns, this.#size);
+      this.#values = withRoomFor(this.#values, this.#size);
+    }
+    this.#columns[this.#size] = column;
+    this.#values[this.#size++] = value;
+  }
+
+  endRow(): void {
+    this.#starts.push(this.#size);
+  }
+
+  finish(): Sparse {
+    return {
+      starts: Int32Array.from(this.#starts),
+      columns: this.#columns.slice(0, this.#size),
+      values: this.#values.slice(0, this.#size),
+    };
+  }
+}
+
+/** Its rows come out by ascending column. */
+export function transposed({ starts, columns, values }: Sparse, width: number): Sparse {
+  const result = {
+    starts: new Int32Array(width + 1),
+    columns: new Int32Array(columns.length),
+    values: new Float32Array(columns.length),
+  };
+  for (const column of columns) result.starts[column + 1]++;
+  for (let column = 0; column < width; column++) result.starts[column + 1] += result.starts[column];
+  const next = result.starts.slice();
+  for (let row = 0; row + 1 < starts.length; row++) {
+    for (let n = starts[row]; n < starts[row + 1]; n++) {
+      const place = next[columns[n]]++;
+      result.columns[place] = row;
+      result.values[place] = values[n];
+    }
+  }
+  return result;
+}
+
+/** The `count` with the largest measure, in the order given. Among equals the earlier stay. */
+export function largest(
+  elements: readonly number[],
+  count: number,
+  measure: (element: number) => number,
+): readonly number[] {
+  if (elements.length <= count) return elements;
+  const measures = new Float64Array(elements).map(measure);
+  const least = kthLargest(measures.slice(), count);
+  let ties = count - measures.reduce((above, value) => above + Number(value > least), 0);
+  return elements.filter((_, n) => measures[n] > least || (measures[n] === least && ties-- > 0));
+}

@@ -1,0 +1,53 @@
+import type { Term } from '../rdf/term.js';
+
+/** Weighted links from item to item. Row `i` runs from `starts[i]` to `starts[i + 1]`, by ascending target. */
+export interface LinkTable {
+  readonly starts: Int32Array;
+  readonly targets: Int32Array;
+  readonly weights: Float32Array;
+  /** How many people stand behind each link. */
+  readonly people: Int32Array;
+}
+
+/** Regression from what people liked, regression from all they saw, and a degree-damped walk. */
+export type LinkKind = 'liked' | 'seen' | 'walk';
+
+export interface LearnedLinks {
+  /** The item that each row and each target stands for. */
+  readonly items: readonly Term[];
+  readonly tables: Partial<Record<LinkKind, LinkTable>>;
+}
+
+export interface LearnedBlend {
+  /** The names of the sources that the parameters were fitted for, in order. */
+  readonly sources: readonly string[];
+  /** Laid out as ranking/parameters.ts says. */
+  readonly parameters: Float64Array;
+  /** How much each predicate, or each kind of feedback, counts within a source. */
+  readonly facets: readonly { readonly source: string; readonly facet: Term; readonly weight: number }[];
+  /** The ln(1 + fans) of a typical contender. */
+  readonly pivot: number;
+}
+
+export interface TrainingReport {
+  readonly trainedAt: number;
+  readonly seconds: number;
+  /** Facts and events. */
+  readonly statements: number;
+  readonly links: number;
+  readonly validationCases: number;
+  /** Each kind of path's share of the top scores on the validation cases. */
+  readonly kinds: readonly { readonly kind: string; readonly share: number }[];
+  /** The same for the predicates that facts give reasons through. */
+  readonly predicates: readonly { readonly predicate: Term; readonly share: number }[];
+}
+
+/** What training makes. It names no user, and can always be made again from the record. */
+export interface Model {
+  readonly links: LearnedLinks;
+  /** Absent where there was too little feedback to fit one. */
+  readonly blend?: LearnedBlend;
+  /** In milliseconds. Absent where older feedback predicts as well as newer. */
+  readonly halfLife?: number;
+  readonly report: TrainingReport;
+}

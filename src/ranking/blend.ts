@@ -1,0 +1,87 @@
+import { DISLIKED, likedLinks, seenLinks, walkLinks } from '../evidence/behaviour/also-chosen.js';
+import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
+import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
+import { allNeighbours, closeNeighbours } from '../evidence/behaviour/similar-taste.js';
+import { circle, friends } from '../evidence/behaviour/social.js';
+import { directLinks } from '../evidence/direct-link.js';
+import { interests } from '../evidence/interest.js';
+import { likedShares, sharedFacts } from '../evidence/shared-fact.js';
+import type { EvidenceSource } from '../evidence/source.js';
+import type { LearnedBlend } from '../model/learned.js';
+import type { Term } from '../rdf/term.js';
+import type { Mix } from './mix.js';
+import { BLOCKS, Layout, type Situation } from './parameters.js';
+
+export interface Blend {
+  readonly sources: readonly EvidenceSource[];
+  /** If so, it is the mix's last input, every item has a score, and only the promising ones are given theirs. */
+  readonly countsPopularity: boolean;
+
+  /** The ln(1 + fans) at which the mix's exponents change nothing. */
+  readonly pivot: number;
+  facetWeight(source: EvidenceSource, facet: Term): number;
+  mixFor(situation: Situation): Mix;
+}
+
+/** Each unit's worth before training. */
+const UNITS = { interests: 1, facts: 1, links: 0.5, taste: 1.2, people: 0.7, popularity: 0.4 };
+type Unit = keyof typeof UNITS;
+
+/** AUTO's inputs before training: the unit that each feeds, and the total that counts as 1 there. */
+const INPUTS: readonly [source: EvidenceSource, unit: Unit, typical: number][] = [
+  [interests, 'interests', 0.2],
+  [sharedFacts, 'facts', 0.4],
+  [likedShares, 'facts', 1],
+  [carriedFacts, 'facts', 2],
+  [directLinks, 'links', 0.3],
+  [likedLinks, 'taste', 0.06],
+  [seenLinks, 'taste', 0.15],
+  [walkLinks, 'taste', 0.15],
+  [carriedLinks, 'taste', 0.1],
+  [closeNeighbours, 'taste', 0.1],
+  [allNeighbours, 'taste', 0.3],
+  [profileNeighbours, 'people', 0.05],
+  [sharedAttributes, 'people', 0.3],
+  [friends, 'people', 0.1],
+  [circle, 'people', 0.1],
+];
+const TYPICAL_FANS = 3;
+
+export const AUTO_SOURCES = INPUTS.map(([source]) => source);
+export const AUTO_LAYOUT = new Layout(INPUTS.length + 1, Object.keys(UNITS).length);
+
+export const usualFacetWeight = (facet: Term): number => (facet === DISLIKED ? 0.02 : 1);
+
+/** `spill` is how much of each input the other units get. */
+export function usualParameters(spill = 0): Float64Array {
+  const parameters = new Float64Array(BLOCKS * AUTO_LAYOUT.size);
+  const units = Object.keys(UNITS) as Unit[];
+  const inputs = [
+    ...INPUTS.map(([, unit, typical]) => ({ unit, typical })),
+    { unit: 'popularity', typical: TYPICAL_FANS },
+  ];
+  inputs.forEach(({ unit, typical }, source) => {
+    parameters.set(
+      units.map((other) => (other === unit ? 0 : Math.log(spill))),
+      source * units.length,
+    );
+    parameters[AUTO_LAYOUT.gain + source] = -Math.log(typical);
+  });
+  parameters.set(Object.values(UNITS).map(Math.log), AUTO_LAYOUT.outer);
+  return parameters;
+}
+
+export function autoBlend({ parameters, facets, pivot }: Omit<LearnedBlend, 'sources'>): Blend {
+  const weights = new Map(AUTO_SOURCES.map(({ name }) => [name, new Map<Term, number>()]));
+  for (const { source, facet, weight } of facets) weights.get(source)?.set(facet, weight);
+  return {
+    sources: AUTO_SOURCES,
+    countsPopularity: true,
+
+    pivot,
+    facetWeight: ({ name }, facet) => weights.get(name)?.get(facet) ?? usualFacetWeight(facet),
+    mixFor: (situation) => AUTO_LAYOUT.mixFor(parameters, situation),
+  };
+}
+
+export const USUAL_BLEND = autoBlend({ parameters: usualParameters(), facets: [], pivot: 0 });

@@ -1,0 +1,64 @@
+/**
+ * How sources' totals become a score. Each *unit* takes a weighted sum of the totals and gives back less and less for
+ * more of it, so that agreement between units beats a lot of one thing. No weight is negative, and a unit's result is
+ * shared among its inputs in proportion, so the score remains an exact sum of paths.
+ */
+export class Mix {
+  constructor(
+    /** What each unit's result is worth. */
+    readonly outer: Float64Array,
+    /** By source, then by unit. */
+    readonly inner: Float64Array,
+    /** By source: how its weight changes with the item's popularity. */
+    readonly exponents: Float64Array,
+    /** What negative paths count for, against positive ones. */
+    readonly against: number,
+    private readonly isLinear = false,
+  ) {}
+
+  /** Leaves every path at its own weight. */
+  static raw(sources: number): Mix {
+    return new Mix(Float64Array.of(1), new Float64Array(sources).fill(1), new Float64Array(sources), 1, true);
+  }
+
+  /** Adds one source's total to the units' sums at `offset`. `level` is how popular the item is. */
+  feed(sums: Float64Array, offset: number, source: number, total: number, level: number): void {
+    const units = this.outer.length;
+    const input = total * this.#gate(source, level);
+    for (let unit = 0; unit < units; unit++) sums[offset + unit] += input * this.inner[source * units + unit];
+  }
+
+  result(sums: Float64Array, offset: number): number {
+    let result = 0;
+    for (let unit = 0; unit < this.outer.length; unit++) {
+      const sum = sums[offset + unit];
+      if (sum > 0) result += this.outer[unit] * (this.isLinear ? sum : Math.log1p(sum));
+    }
+    return result;
+  }
+
+  /** The result where one source is all there is. */
+  alone(source: number, total: number): number {
+    const sums = new Float64Array(this.outer.length);
+    this.feed(sums, 0, source, total, 0);
+    return this.result(sums, 0);
+  }
+
+  /** For each source, what one unit of its total comes to in the result. */
+  rates(totals: readonly number[], level: number): number[] {
+    const units = this.outer.length;
+    const sums = new Float64Array(units);
+    totals.forEach((total, source) => this.feed(sums, 0, source, total, level));
+    const yields = sums.map((sum, unit) => this.outer[unit] * (this.isLinear || sum === 0 ? 1 : Math.log1p(sum) / sum));
+    return totals.map(
+      (_, source) =>
+        this.#gate(source, level) *
+        yields.reduce((rate, worth, unit) => rate + worth * this.inner[source * units + unit], 0),
+    );
+  }
+
+  #gate(source: number, level: number): number {
+    const exponent = this.exponents[source] * level;
+    return exponent === 0 ? 1 : Math.exp(exponent);
+  }
+}

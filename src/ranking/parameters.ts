@@ -1,0 +1,75 @@
+import { Mix } from './mix.js';
+
+/** What is known of the person and of the item, as far as it changes the mix. */
+export interface Situation {
+  /** How many items the person has seen. */
+  readonly history: number;
+  /** Nobody has given feedback on the item. */
+  readonly isUntried: boolean;
+  /** The person has seen other things, but none of the item's class. */
+  readonly isForeign: boolean;
+}
+
+/** The lengths of history that have parameters of their own. Others lie between two of them. */
+export const HISTORY_KNOTS = [0, 2, 8, 32, 128];
+
+// Parameters come in blocks. The first applies always; each other is a shift that a situation adds to it.
+export const FIRST_HISTORY_BLOCK = 1;
+const UNTRIED_BLOCK = FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length;
+const FOREIGN_BLOCK = UNTRIED_BLOCK + 1;
+export const BLOCKS = FOREIGN_BLOCK + 1;
+
+/** However little dislikes turn out to predict, they count against an item. */
+export const LEAST_AGAINST = 0.03;
+
+/** The blocks that apply, each with its share. */
+export function blocksOf({ history, isUntried, isForeign }: Situation): [block: number, share: number][] {
+  const below = Math.min(
+    HISTORY_KNOTS.findLastIndex((knot) => knot <= history),
+    HISTORY_KNOTS.length - 2,
+  );
+  const [low, high] = [HISTORY_KNOTS[below], HISTORY_KNOTS[below + 1]].map(Math.log1p);
+  const upper = Math.min(1, (Math.log1p(history) - low) / (high - low));
+  return [
+    [0, 1],
+    [FIRST_HISTORY_BLOCK + below, 1 - upper],
+    [FIRST_HISTORY_BLOCK + below + 1, upper],
+    [UNTRIED_BLOCK, Number(isUntried)],
+    [FOREIGN_BLOCK, Number(isForeign)],
+  ];
+}
+
+/** Where each parameter lies in a block. All but the exponents are logarithms, which keeps every weight positive. */
+export class Layout {
+  /** By source: a factor on all of its inner weights. */
+  readonly gain: number;
+  readonly exponents: number;
+  readonly outer: number;
+  readonly against: number;
+  readonly size: number;
+
+  /** The inner weights come first, by source and then by unit. */
+  constructor(
+    readonly sources: number,
+    readonly units: number,
+  ) {
+    this.gain = sources * units;
+    this.exponents = this.gain + sources;
+    this.outer = this.exponents + sources;
+    this.against = this.outer + units;
+    this.size = this.against + 1;
+  }
+
+  mixFor(parameters: Float64Array, situation: Situation): Mix {
+    const block = new Float64Array(this.size);
+    for (const [index, share] of blocksOf(situation)) {
+      if (share > 0) for (let n = 0; n < this.size; n++) block[n] += share * parameters[index * this.size + n];
+    }
+    return new Mix(
+      block.slice(this.outer, this.against).map(Math.exp),
+      block.slice(0, this.gain).map((weight, n) => Math.exp(weight + block[this.gain + Math.floor(n / this.units)])),
+      block.slice(this.exponents, this.outer),
+      LEAST_AGAINST + (1 - LEAST_AGAINST) * Math.exp(block[this.against]),
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import type { Viewpoint } from '../evidence/viewpoint.js';
+import type { Graph } from '../graph/graph.js';
+import type { Adjacency } from '../graph/tables/adjacency.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import type { NodeSet } from '../graph/tables/node-set.js';
+import type { Situation } from './parameters.js';
+
+const MAX_DOMAINS = 16;
+
+/** The items of each item class, where there are a few to tell apart. */
+export function domainsOf({ tables, domains }: Graph): NodeSet[] {
+  const classes = [...tables.settings.section('itemClass').keys()].sort();
+  return classes.length > 1 && classes.length <= MAX_DOMAINS ? classes.map((iri) => domains.itemsOf(iri)) : [];
+}
+
+export const [UNTRIED, FOREIGN] = [1, 2];
+
+/** The four situations of one length of history, by the sum of their flags. */
+export const situationsAt = (history: number): Situation[] =>
+  [0, UNTRIED, FOREIGN, UNTRIED + FOREIGN].map((flags) => ({
+    history,
+    isUntried: (flags & UNTRIED) > 0,
+    isForeign: (flags & FOREIGN) > 0,
+  }));
+
+/** Tells which situation each item is in for one profile. */
+export class Situations {
+  readonly #familiar: NodeSet[];
+  readonly #unfamiliar: NodeSet[];
+
+  readonly #audiences: Adjacency;
+
+  constructor(viewpoint: Viewpoint) {
+    this.#audiences = viewpoint.graph.tastes.audiences;
+    const seen = [...viewpoint.profile.seeds.keys()];
+    const domains = seen.length > 0 ? domainsOf(viewpoint.graph) : [];
+    this.#familiar = domains.filter((domain) => seen.some((item) => domain.has(item)));
+    this.#unfamiliar = domains.filter((domain) => !this.#familiar.includes(domain));
+  }
+
+  get hasForeign(): boolean {
+    return this.#unfamiliar.length > 0;
+  }
+
+  flagsOf(item: Node): number {
+    const isForeign =
+      this.hasForeign &&
+      this.#unfamiliar.some((domain) => domain.has(item)) &&
+      !this.#familiar.some((domain) => domain.has(item));
+    return (this.#audiences.count(item) === 0 ? UNTRIED : 0) + (isForeign ? FOREIGN : 0);
+  }
+}

@@ -1,0 +1,33 @@
+import { readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { crc32 } from 'node:zlib';
+import { codeOf } from '../errors.js';
+import type { Model } from '../model/learned.js';
+
+/** A model is derived data, so one of another version is dropped and trained again, not migrated. */
+const MODEL_VERSION = 1;
+
+const modelFile = (dataFolder: string) => join(dataFolder, 'model.bin');
+
+/** A version, a checksum, and the model. A crash leaves the old file or the new one. */
+export async function saveModel(dataFolder: string, model: Model): Promise<void> {
+  const [body, head, path] = [serialize(model), Buffer.alloc(8), modelFile(dataFolder)];
+  head.writeUInt32LE(MODEL_VERSION);
+  head.writeUInt32LE(crc32(body), 4);
+  await writeFile(`${path}.new`, [head, body], { mode: 0o600, flush: true });
+  await rename(`${path}.new`, path);
+}
+
+/** Undefined where there is none. */
+export async function loadModel(dataFolder: string): Promise<Model | undefined> {
+  const bytes = await readFile(modelFile(dataFolder)).catch((error: unknown) => {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  });
+  if (!bytes) return undefined;
+  const body = bytes.subarray(8);
+  if (bytes.length < 8 || bytes.readUInt32LE() !== MODEL_VERSION || bytes.readUInt32LE(4) !== crc32(body)) {
+    throw new Error('the stored model is damaged, or from another version');
+  }
+  return deserialize(body) as Model;
+}

@@ -1,0 +1,153 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { Engine } from '../src/engine/engine.js';
+import { measure } from '../src/learning/metrics.js';
+import { running, semrec } from './support/cli.js';
+import { importFiles, openEngine, scores, turtle } from './support/engine.js';
+import { filesWith, scratch } from './support/folders.js';
+import { community, graphFrom } from './support/graph.js';
+import { clientOf, KEY, serve } from './support/http.js';
+
+const FILES = { 'community.ttl': turtle(community({ users: 80, items: 96 }).join('\n')) };
+const OPTIONS = { itemClasses: ['ex:Item'] };
+
+async function importedFolder() {
+  const data = scratch();
+  await semrec('import', ...filesWith(FILES), '--data', data, '--item-class', 'ex:Item');
+  return data;
+}
+
+describe('training', () => {
+  it('runs beside queries and writes, shows its progress, and swaps the model in', async () => {
+    const engine = await openEngine();
+    await importFiles(engine, FILES, OPTIONS);
+    const { ask } = await serve(engine);
+    const before = scores(engine, { user: '1' });
+    expect((await ask('mutation { train { state done model { links } } }')).train).toEqual({
+      state: 'RUNNING',
+      done: 0,
+      model: null,
+    });
+    expect(scores(engine, { user: '1' })).toEqual(before);
+    await ask('mutation { upsertUsers(users: [{ id: "late" }]) { added } }');
+
+    const { train } = await ask(
+      'mutation { train(wait: true) { state changesSince model { hasBlend predicates { predicate } kinds { kind } } } }',
+    );
+    expect(train).toMatchObject({ state: 'READY', changesSince: 1, model: { hasBlend: true } });
+    expect(train.model.predicates[0].predicate).toBe('https://example.org/maker');
+    expect(scores(engine, { user: '1' })).not.toEqual(before);
+  });
+
+  it('keeps its model through a failed run and a restart, and does without a damaged one', async () => {
+    const folder = scratch();
+    const engine = await Engine.open(folder);
+    await importFiles(engine, FILES, OPTIONS);
+    const untrained = scores(engine, { user: '1' });
+    await engine.trainer.train();
+    const trained = scores(engine, { user: '1' });
+
+    mkdirSync(join(folder, 'model.bin.new'));
+    await expect(engine.trainer.train()).rejects.toMatchObject({ code: 'TRAINING_FAILED' });
+    expect([engine.trainer.status.state, scores(engine, { user: '1' })]).toEqual(['FAILED', trained]);
+    await engine.close();
+
+    const reopened = await Engine.open(folder);
+    expect(scores(reopened, { user: '1' })).toEqual(trained);
+    await reopened.close();
+
+    writeFileSync(join(folder, 'model.bin'), readFileSync(join(folder, 'model.bin')).fill(7, 500, 520));
+    const damaged = await openEngine(folder);
+    expect([damaged.trainer.status.error, scores(damaged, { user: '1' })]).toEqual([
+      expect.stringContaining('damaged'),
+      untrained,
+    ]);
+  });
+
+  it('starts by itself in a server once enough has changed, unless told not to', async () => {
+    const [eager, idle] = await Promise.all(
+      ['true', 'false'].map(async (SEMREC_AUTO_TRAIN) =>
+        clientOf(
+          (await running(['serve', '--data', await importedFolder()], { SEMREC_ADMIN_KEY: KEY, SEMREC_AUTO_TRAIN }))
+            .url,
+        ),
+      ),
+    );
+    const stateOf = async ({ ask }) => (await ask('{ training { state } }')).training.state;
+    await expect.poll(() => stateOf(eager), { timeout: 90_000, interval: 200 }).toBe('READY');
+    expect(await stateOf(idle)).toBe('UNTRAINED');
+  });
+
+  it('says what it learned, from the command line, and copes with an empty knowledge base', async () => {
+    expect((await semrec('train', '--data', await importedFolder())).stdout).toMatch(
+      /^Trained in .*\nWhat counts: .*\nAmong facts: maker \d+%, colour/,
+    );
+    const data = scratch();
+    await semrec('import', ...filesWith({ 'a.nt': '' }), '--data', data);
+    expect((await semrec('train', '--data', data)).stdout).toContain('too few to fit the blend');
+  });
+});
+
+describe('evaluation', () => {
+  it('measures each strategy beside popularity on each split, through a running server, and stores nothing', async () => {
+    const [data, out] = [await importedFolder(), scratch()];
+    const { url } = await running(['serve', '--data', data], { SEMREC_ADMIN_KEY: KEY, SEMREC_AUTO_TRAIN: 'false' });
+    const reports = ['--json', join(out, 'a.json'), '--html', join(out, 'a.html')];
+    const { stdout } = await semrec(
+      'evaluate',
+      '--data',
+      data,
+      '--split',
+      'random',
+      'time',
+      'new-user',
+      'new-item',
+      ...reports,
+    );
+    expect(stdout).toMatch(
+      /^The random split: top 10 for \d+ users\nStrategy +NDCG +Recall +Precision +Coverage +Novelty +Diversity +Serendipity\nAUTO /,
+    );
+
+    const evaluations = JSON.parse(readFileSync(join(out, 'a.json'), 'utf8'));
+    expect(evaluations).toHaveLength(4);
+    for (const { split, results } of evaluations) {
+      const by = Object.fromEntries(results.map((result) => [result.strategy, result]));
+      expect(by.AUTO.ndcg).toBeGreaterThan(1.5 * by.POPULAR.ndcg);
+      // Behaviour could reach a new item only if its hidden feedback had leaked.
+      expect(by.COLLABORATIVE.coverage === 0).toBe(split === 'new-item');
+    }
+    expect(readFileSync(join(out, 'a.html'), 'utf8').match(/<svg/g)).toHaveLength(4 * 7);
+    expect(await clientOf(url).ask('{ training { state } }')).toEqual({ training: { state: 'UNTRAINED' } });
+  });
+
+  it('refuses a split by time without times', async () => {
+    const engine = await openEngine();
+    await importFiles(engine, { 'a.csv': 'user,item\n1,2' });
+    await expect(engine.evaluate({ split: 'time', k: 10, users: 9, seed: '' })).rejects.toThrow(
+      'needs feedback with times',
+    );
+  });
+
+  it('gives the figures worked out on paper', () => {
+    const graph = graphFrom([
+      'item:a a ex:Item ; ex:p 1 , ex:x . item:b a ex:Item ; ex:p ex:x . item:c a ex:Item ; ex:p ex:y .',
+      'user:1 did:LIKE item:a . user:2 did:LIKE item:a . user:3 did:LIKE item:a , item:b .',
+    ]);
+    const [a, b, c] = graph.items.sorted;
+    const lists = [
+      { ranked: [a, b], relevant: new Set([b, c]), obvious: [a, b] },
+      { ranked: [c, a], relevant: new Set([c]), obvious: [a, b] },
+    ];
+    const second = 1 / Math.log2(3);
+    expect(measure(graph, lists, 2, 6)).toEqual({
+      ndcg: expect.closeTo((second / (1 + second) + 1) / 2, 9),
+      recall: 0.75,
+      precision: 0.5,
+      coverage: 0.5,
+      novelty: 0.75,
+      diversity: expect.closeTo(0.5, 9),
+      serendipity: 0.25,
+    });
+  });
+});
