@@ -2,7 +2,7 @@ import { compareText, memo, sum } from '../collections.js';
 import type { Dictionary, Node } from '../graph/tables/dictionary.js';
 import type { LearnedBlend, TrainingReport } from '../model/learned.js';
 import { AUTO_LAYOUT, AUTO_SOURCES, usualParameters } from '../ranking/blend.js';
-import { FIRST_HISTORY_BLOCK, HISTORY_KNOTS } from '../ranking/parameters.js';
+import { BLOCKS, FIRST_HISTORY_BLOCK, HISTORY_KNOTS, UNTRIED_BLOCK } from '../ranking/parameters.js';
 import { UNTRIED } from '../ranking/situations.js';
 import { semrec } from '../rdf/vocabulary.js';
 import type { Example, Examples } from './examples.js';
@@ -13,7 +13,7 @@ const E = (name: string, usual: number) => Number(process.env[name] ?? usual);
 const [MAX_STEPS, BATCH, LEARNING_RATE] = [E('ST', 500), E('BA', 48), E('LR', 0.1)];
 
 /** How firmly parameters are held to where they start, against the loss of one example. */
-const HOLD = { base: E('HB', 1), shift: E('HS', 2), betweenHistories: E('HH', 3), facet: E('HF', 2) };
+const HOLD = { base: E('HB', 1), history: E('HS', 2), situation: E('HU', 0.2), betweenHistories: E('HH', 3), facet: E('HF', 2) };
 
 /** How much of each input the other units start with. From zero, they could never learn to use it. */
 const SPILL = E('SP', 0.1);
@@ -32,6 +32,11 @@ function minimise(parameters: Float64Array, steps: number, addGradient: (gradien
   }
 }
 
+function holdOf(parameter: number): number {
+  const block = Math.floor(parameter / AUTO_LAYOUT.size);
+  return block === 0 ? HOLD.base : block < UNTRIED_BLOCK ? HOLD.history : block < BLOCKS ? HOLD.situation : HOLD.facet;
+}
+
 /** With little data, parameters stay near their start, and lengths of history that lie close get similar ones. */
 function addRestraint(parameters: Float64Array, start: Float64Array, strength: number, gradient: Float64Array): void {
   const { size } = AUTO_LAYOUT;
@@ -40,7 +45,7 @@ function addRestraint(parameters: Float64Array, start: Float64Array, strength: n
     if (n === AUTO_LAYOUT.against) continue;
     gradient[n] +=
       strength *
-      (n < size ? HOLD.base : n < Objective.FIRST_FACET ? HOLD.shift : HOLD.facet) *
+      holdOf(n) *
       (parameters[n] - start[n]);
   }
   for (let n = FIRST_HISTORY_BLOCK * size; n < (FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length - 1) * size; n++) {

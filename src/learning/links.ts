@@ -4,9 +4,10 @@ import type { Node } from '../graph/tables/dictionary.js';
 import type { LearnedLinks, LinkTable } from '../model/learned.js';
 import { seeded, shuffled } from './chance.js';
 import { CoOccurrence } from './co-occurrence.js';
+import { fitFactors } from './factors.js';
 import { Gram } from './gram.js';
 import { nonNegativeRidge } from './regression.js';
-import { largest, SparseBuilder, transposed, type Sparse } from './sparse.js';
+import { largest, lengthsOf, SparseBuilder, transposed, type Sparse } from './sparse.js';
 
 const E = (name: string, usual: number) => Number(process.env[name] ?? usual);
 
@@ -20,7 +21,7 @@ const SWEEPS = 6;
 const [PENALTY, PENALTY_SHARE] = [E('LAM', 30), E('P', 1)];
 
 /** The work for one person grows with the square of their history, so a longer one is sampled. */
-const MAX_HISTORY = 1000;
+const MAX_HISTORY = 500;
 
 /** Feedback as matrices. Users go by IRI and items by popularity, so that any copy of the data gives the same ones. */
 interface Matrices {
@@ -61,8 +62,6 @@ function matricesOf({ tastes: { histories, audiences }, users, terms }: Graph, q
     },
   };
 }
-
-const lengthsOf = ({ starts }: Sparse) => Float64Array.from(starts.subarray(1), (end, row) => end - starts[row]);
 
 /** A pair in a long history says less. The weights average 1 over all entries, so that the penalty keeps its meaning. */
 function userWeights(matrix: Sparse): Float64Array {
@@ -169,8 +168,8 @@ export function fitLinks(graph: Graph): LearnedLinks {
   const isMixed = seen.columns.length > 1.02 * liked.columns.length;
   return {
     items: matrices.items.map((item) => graph.terms.term(item)),
-    tables: {
-      liked: regressionLinks(liked, chosen, length, quorum),
+    factors: fitFactors(liked, length),
+ tables: { liked: regressionLinks(liked, chosen, length, quorum),
       walk: walkLinks(liked, chosen, length, quorum),
       ...(isMixed && { seen: regressionLinks(seen, chosen, length, quorum) }),
     },

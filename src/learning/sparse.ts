@@ -69,3 +69,5 @@ export function largest(
   let ties = count - measures.reduce((above, value) => above + Number(value > least), 0);
   return elements.filter((_, n) => measures[n] > least || (measures[n] === least && ties-- > 0));
 }
+
+export const lengthsOf = ({ starts }: Sparse): Float64Array => Float64Array.from(starts.subarray(1), (end, row) => end - starts[row]);

@@ -12,10 +12,20 @@ export interface LinkTable {
 /** Regression from what people liked, regression from all they saw, and a degree-damped walk. */
 export type LinkKind = 'liked' | 'seen' | 'walk';
 
+/** Where each item lies along the main directions of taste. */
+export interface Factors {
+  readonly rank: number;
+  /** By item, then by direction, the strongest first. */
+  readonly vectors: Float32Array;
+  /** By item: how much it was damped for its popularity. */
+  readonly scales: Float32Array;
+}
+
 export interface LearnedLinks {
-  /** The item that each row and each target stands for. */
+  /** The item that each row and each target stands for, the most popular first. */
   readonly items: readonly Term[];
-  readonly tables: Partial<Record<LinkKind, LinkTable>>;
+  readonly factors?: Factors;
+ readonly tables: Partial<Record<LinkKind, LinkTable>>;
 }
 
 export interface LearnedBlend {

@@ -1,5 +1,6 @@
 import { DISLIKED, likedLinks, seenLinks, walkLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
+import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
 import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
 import { allNeighbours, closeNeighbours } from '../evidence/behaviour/similar-taste.js';
 import { circle, friends } from '../evidence/behaviour/social.js';
@@ -40,7 +41,9 @@ const INPUTS: readonly [source: EvidenceSource, unit: Unit, typical: number][] =
   [carriedLinks, 'taste', 0.1],
   [closeNeighbours, 'taste', 0.1],
   [allNeighbours, 'taste', 0.3],
-  [profileNeighbours, 'people', 0.05],
+  [broadTaste, 'taste', 0.2],
+[fineTaste, 'taste', 0.2],
+[profileNeighbours, 'people', 0.05],
   [sharedAttributes, 'people', 0.3],
   [friends, 'people', 0.1],
   [circle, 'people', 0.1],

@@ -15,7 +15,7 @@ export const HISTORY_KNOTS = [0, 2, 8, 32, 128];
 
 // Parameters come in blocks. The first applies always; each other is a shift that a situation adds to it.
 export const FIRST_HISTORY_BLOCK = 1;
-const UNTRIED_BLOCK = FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length;
+export const UNTRIED_BLOCK = FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length;
 const FOREIGN_BLOCK = UNTRIED_BLOCK + 1;
 export const BLOCKS = FOREIGN_BLOCK + 1;
 

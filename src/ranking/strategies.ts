@@ -1,5 +1,6 @@
 import { likedLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
+import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
 import { resourceContexts } from '../evidence/behaviour/resource-context.js';
 import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
 import { closeNeighbours } from '../evidence/behaviour/similar-taste.js';
@@ -39,9 +40,7 @@ export const BLENDS: Record<Strategy, Blend> = {
 };
 
 const OF_OTHERS_ALONE: readonly EvidenceSource[] = [
-  carriedFacts,
-  carriedLinks,
-  profileNeighbours,
+  carriedFacts, carriedLinks, broadTaste, fineTaste, profileNeighbours,
   sharedAttributes,
   friends,
   circle,

@@ -131,16 +131,14 @@ export function groupWalk(
 }
 
 /** The asker → a group that is related to them → its choice. */
-export function walkThrough(
-  { graph, profile }: Viewpoint,
-  choices: Choices,
-  relation: string,
-  shape: SentenceShape,
-  link = 'chose',
-): Walk {
-  return groupWalk(choices, [graph.terms.intern(semrec(relation))], (item, count) => {
-    const group = groupNode(graph, count);
-    const steps = [learnedStep(graph, askerOf(graph, profile), relation, group), learnedStep(graph, group, link, item)];
-    return { steps, wording: { shape, item, count } };
-  });
+export function groupReason({ graph, profile }: Viewpoint, relation: string, shape: SentenceShape, item: Node, count: number): Reason {
+  const group = groupNode(graph, count);
+  const link = shape === 'SIMILAR_CONTEXT' ? 'areConnectedTo' : 'chose';
+  return {
+    steps: [learnedStep(graph, askerOf(graph, profile), relation, group), learnedStep(graph, group, link, item)],
+    wording: { shape, item, count },
+  };
 }
+
+export const walkThrough = (viewpoint: Viewpoint, choices: Choices, relation: string, shape: SentenceShape): Walk =>
+  groupWalk(choices, [viewpoint.graph.terms.intern(semrec(relation))], (item, count) => groupReason(viewpoint, relation, shape, item, count));

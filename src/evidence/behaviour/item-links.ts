@@ -1,6 +1,6 @@
 import { IntColumn } from '../../graph/tables/column.js';
 import type { Dictionary, Node } from '../../graph/tables/dictionary.js';
-import type { LearnedLinks, LinkKind } from '../../model/learned.js';
+import type { Factors, LearnedLinks, LinkKind } from '../../model/learned.js';
 import type { Sink } from '../source.js';
 
 /** The links that training found between items, by the nodes of one dictionary. */
@@ -15,6 +15,19 @@ export class ItemLinks {
   ) {
     this.#nodes = Int32Array.from(learned.items, (item) => terms.intern(item));
     this.#nodes.forEach((node, row) => this.#rows.set(node, row + 1));
+  }
+
+  get factors(): Factors | undefined {
+    return this.learned.factors;
+  }
+
+  get mostPopularFirst(): Int32Array {
+    return this.#nodes;
+  }
+
+  /** -1 for an item that training did not know. */
+  rowOf(item: Node): number {
+    return this.#rows.get(item) - 1;
   }
 
   has(kind: LinkKind): boolean {

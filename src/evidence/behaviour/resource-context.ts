@@ -27,6 +27,6 @@ export const resourceContexts: EvidenceSource = {
       people.map(({ weight }, n) => ({ node: n, weight })),
       connectivity,
     );
-    return walkThrough(viewpoint, choices, 'sharesContextWith', 'SIMILAR_CONTEXT', 'areConnectedTo');
+    return walkThrough(viewpoint, choices, 'sharesContextWith', 'SIMILAR_CONTEXT');
   },
 };

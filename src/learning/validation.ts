@@ -1,0 +1,82 @@
+import type { Graph } from '../graph/graph.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import { Recommender } from '../ranking/recommender.js';
+import { casesOfNewItems, casesOfUser, domainSets, HIDDEN_SHARE, type Case } from './cases.js';
+import { shuffled } from './chance.js';
+import { Examples } from './examples.js';
+import { chooseHalfLife } from './half-life.js';
+import { fitLinks } from './links.js';
+
+/** Enough cases to fit the blend well. More would only take longer. */
+const [USER_CASES, NEW_ITEM_CASES] = [Number(process.env.UC ?? 2600), Number(process.env.NC ?? 1000)];
+
+/** Each fold fits the links again without its users, so there are few folds, and each leaves most people in. */
+const [USER_FOLDS, FOLD_SHARE, ITEM_FOLDS] = [3, 0.15, 4];
+
+/** Returns the half-life that the examples were made with. */
+function addUserExamples(
+  graph: Graph,
+  examples: Examples,
+  users: readonly Node[],
+  random: () => number,
+  report: (done: number) => void,
+): number | undefined {
+  const domains = domainSets(graph);
+  const waiting = users.toReversed();
+  let [asked, halfLife]: [number, number | undefined] = [0, undefined];
+  for (let fold = 0; fold < USER_FOLDS && asked < USER_CASES && waiting.length > 0; fold++) {
+    report(asked / USER_CASES);
+    const [heldOut, cases] = [new Set<Node>(), [] as Case[]];
+    while (heldOut.size < FOLD_SHARE * users.length && asked + cases.length < USER_CASES && waiting.length > 0) {
+      const [user] = waiting.splice(-1);
+      heldOut.add(user);
+      cases.push(...casesOfUser(graph, user, domains, random));
+    }
+    asked += cases.length;
+    graph.withholding(
+      (user) => heldOut.has(user),
+      () => {
+        const links = fitLinks(graph);
+        if (fold === 0) halfLife = chooseHalfLife(graph, links, cases);
+        const recommender = new Recommender(graph.terms, { links, halfLife });
+        for (const one of cases) examples.add(recommender, one);
+      },
+    );
+  }
+  return halfLife;
+}
+
+/** No link leads to an item without feedback, so these folds need none fitted. */
+function addNewItemExamples(
+  graph: Graph,
+  examples: Examples,
+  users: readonly Node[],
+  halfLife: number | undefined,
+  random: () => number,
+): void {
+  const tried = shuffled(
+    graph.items.sorted.filter((item) => graph.tastes.audiences.count(item) > 0),
+    random,
+  );
+  if (!tried.some((item) => graph.features.count(item) > 0)) return;
+  const recommender = new Recommender(graph.terms, { links: { items: [], tables: {} }, halfLife });
+  const size = Math.ceil(HIDDEN_SHARE * tried.length);
+  for (let fold = 0; fold < ITEM_FOLDS; fold++) {
+    const fresh = new Set(tried.slice(fold * size, (fold + 1) * size));
+    const cases = casesOfNewItems(graph, shuffled(users, random), fresh, NEW_ITEM_CASES / ITEM_FOLDS);
+    graph.withholding(
+      (_user, item) => fresh.has(item),
+      () => cases.forEach((one) => examples.add(recommender, one)),
+    );
+  }
+}
+
+/** Holds out some users and then some items, and records what the sources say of the feedback that they cannot see. */
+export function validate(graph: Graph, random: () => number, report: (done: number) => void): { examples: Examples; halfLife?: number } {
+  const users = shuffled(graph.users.sorted.filter((user) => graph.tastes.histories.count(user) > 0), random);
+  const examples = new Examples(graph, random);
+  const halfLife = addUserExamples(graph, examples, users, random, (done) => report(0.75 * done));
+  report(0.75);
+  addNewItemExamples(graph, examples, users, halfLife, random);
+  return { examples, halfLife };
+}
