@@ -81,7 +81,7 @@ export const SentenceShapeEnum = describedEnum<SentenceShape>('SentenceShape', '
   SIMILAR_TASTE_LINK: 'People with similar feedback chose {value}, and {count} people chose both that and {item}.',
   SIMILAR_TASTE_FACT: 'People with similar feedback chose items that, like {item}, have {value} as their {property}.',
   OVERALL_TASTE: 'The taste of the {count} people who chose {item} runs, over all, the way of the user’s.',
- SIMILAR_CONTEXT: '{count} people with a similar resource context are connected to {item}.',
+  SIMILAR_CONTEXT: '{count} people with a similar resource context are connected to {item}.',
   SIMILAR_PROFILE: '{count} people with similar attributes and interests chose {item}.',
   SHARED_ATTRIBUTE: "{count} people whose {property} is {value}, as the user's is, chose {item}.",
   SHARED_INTEREST: "{count} people who share the user's interest in {value} chose {item}.",

@@ -1,7 +1,7 @@
 import { EigenvalueDecomposition } from 'ml-matrix';
 import type { Factors } from '../model/learned.js';
 import { seeded } from './chance.js';
-import { lengthsOf, transposed, type Sparse } from './sparse.js';
+import { lengthsOf, multiplied, transposed, type Sparse } from './sparse.js';
 
 const [MAX_RANK, ITERATIONS] = [Number(process.env.RK ?? 56), 7];
 const ITEM_DAMPING = Number(process.env.DA ?? 0.35);
@@ -9,26 +9,17 @@ const ITEM_DAMPING = Number(process.env.DA ?? 0.35);
 /** With this many people and items for each direction, none can be the taste of one person. */
 const PEOPLE_A_DIRECTION = 15;
 
-/** The product of a sparse matrix, scaled by row, and a dense one that is `width` wide. */
-function multiplied({ starts, columns, values }: Sparse, rowScales: Float64Array, dense: Float64Array, width: number): Float64Array {
-  const product = new Float64Array(rowScales.length * width);
-  for (let row = 0; row < rowScales.length; row++) {
-    for (let n = starts[row]; n < starts[row + 1]; n++) {
-      const [value, from, to] = [values[n] * rowScales[row], columns[n] * width, row * width];
-      for (let k = 0; k < width; k++) product[to + k] += value * dense[from + k];
-    }
-  }
-  return product;
-}
-
 /** The same span in orthonormal columns, strongest first. */
 function orthonormal(dense: Float64Array, width: number): Float64Array {
   const products = Array.from({ length: width }, () => new Float64Array(width));
   for (let row = 0; row < dense.length; row += width) {
-    for (let a = 0; a < width; a++) for (let b = 0, sums = products[a]; b <= a; b++) sums[b] += dense[row + a] * dense[row + b];
+    for (let a = 0; a < width; a++)
+      for (let b = 0, sums = products[a]; b <= a; b++) sums[b] += dense[row + a] * dense[row + b];
   }
   const symmetric = products.map((sums, a) => Array.from(sums, (sum, b) => (b <= a ? sum : products[b][a])));
-  const { realEigenvalues: squares, eigenvectorMatrix: directions } = new EigenvalueDecomposition(symmetric, { assumeSymmetric: true });
+  const { realEigenvalues: squares, eigenvectorMatrix: directions } = new EigenvalueDecomposition(symmetric, {
+    assumeSymmetric: true,
+  });
   const result = new Float64Array(dense.length);
   for (let k = 0, n = width - 1; k < width && squares[n] > 1e-12 * squares[width - 1]; k++, n--) {
     const direction = Float64Array.from(directions.getColumn(n), (part) => part / Math.sqrt(squares[n]));
@@ -52,8 +43,13 @@ export function fitFactors(byUser: Sparse, items: number): Factors | undefined {
   const perUser = histories.map((length) => 1 / Math.max(1, length));
   let vectors: Float64Array = new Float64Array(items * rank).map(seeded('factors')).map((number) => number - 0.5);
   for (let round = 0; round < ITERATIONS; round++) {
-    const people = multiplied(byUser, perUser, vectors.map((part, n) => part * scales[Math.floor(n / rank)]), rank);
-    vectors = orthonormal(multiplied(byItem, scales, people, rank), rank);
+    const people = multiplied(
+      byUser,
+      vectors.map((part, n) => part * scales[Math.floor(n / rank)]),
+      rank,
+      perUser,
+    );
+    vectors = orthonormal(multiplied(byItem, people, rank, scales), rank);
   }
   return { rank, vectors: new Float32Array(vectors), scales: new Float32Array(scales) };
 }

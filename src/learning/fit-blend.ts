@@ -10,10 +10,16 @@ import { Objective } from './objective.js';
 
 const E = (name: string, usual: number) => Number(process.env[name] ?? usual);
 
-const [MAX_STEPS, BATCH, LEARNING_RATE] = [E('ST', 500), E('BA', 48), E('LR', 0.1)];
+const [MAX_STEPS, BATCH, LEARNING_RATE] = [E('ST', 1000), E('BA', 48), E('LR', 0.1)];
 
 /** How firmly parameters are held to where they start, against the loss of one example. */
-const HOLD = { base: E('HB', 1), history: E('HS', 2), situation: E('HU', 0.2), betweenHistories: E('HH', 3), facet: E('HF', 2) };
+const HOLD = {
+  base: E('HB', 1),
+  history: E('HS', 2),
+  situation: E('HU', 0.2),
+  betweenHistories: E('HH', 3),
+  facet: E('HF', 2),
+};
 
 /** How much of each input the other units start with. From zero, they could never learn to use it. */
 const SPILL = E('SP', 0.1);
@@ -43,10 +49,7 @@ function addRestraint(parameters: Float64Array, start: Float64Array, strength: n
   for (let n = 0; n < parameters.length; n++) {
     // What dislikes mean differs most from one kind of data to another, so nothing holds that back.
     if (n === AUTO_LAYOUT.against) continue;
-    gradient[n] +=
-      strength *
-      holdOf(n) *
-      (parameters[n] - start[n]);
+    gradient[n] += strength * holdOf(n) * (parameters[n] - start[n]);
   }
   for (let n = FIRST_HISTORY_BLOCK * size; n < (FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length - 1) * size; n++) {
     const pull = strength * HOLD.betweenHistories * (parameters[n] - parameters[n + size]);
@@ -115,7 +118,7 @@ export function fitBlend(
   const start = new Float64Array(objective.size);
   start.set(usualParameters(SPILL));
   const parameters = start.slice();
-  minimise(parameters, Math.min(MAX_STEPS, 50 + list.length), (gradient) => {
+  minimise(parameters, Math.ceil(Math.min(MAX_STEPS, 150 + list.length / 12)), (gradient) => {
     for (let n = 0; n < BATCH; n++) objective.loss(parameters, list[Math.floor(random() * list.length)], gradient);
     addRestraint(parameters, start, BATCH / list.length, gradient);
   });

@@ -1,11 +1,11 @@
 import { choiceOf } from '../evidence/behaviour/group.js';
 import type { Graph } from '../graph/graph.js';
-import type { Node } from '../graph/tables/dictionary.js';
 import type { LearnedLinks, LinkTable } from '../model/learned.js';
-import { seeded, shuffled } from './chance.js';
 import { CoOccurrence } from './co-occurrence.js';
+import { fitFactFactors } from './fact-factors.js';
 import { fitFactors } from './factors.js';
 import { Gram } from './gram.js';
+import { matricesOf, type Matrices } from './matrices.js';
 import { nonNegativeRidge } from './regression.js';
 import { largest, lengthsOf, SparseBuilder, transposed, type Sparse } from './sparse.js';
 
@@ -19,49 +19,6 @@ const SWEEPS = 6;
 
 /** The penalty on a weight is a constant plus a share of its item's audience, which has the effect of dropout. */
 const [PENALTY, PENALTY_SHARE] = [E('LAM', 30), E('P', 1)];
-
-/** The work for one person grows with the square of their history, so a longer one is sampled. */
-const MAX_HISTORY = 500;
-
-/** Feedback as matrices. Users go by IRI and items by popularity, so that any copy of the data gives the same ones. */
-interface Matrices {
-  readonly items: readonly Node[];
-  /** Users by items. Each entry is what `valueOf` makes of a stance, and is left out where that is not positive. */
-  byUser(valueOf: (stance: number) => number): Sparse;
-}
-
-function matricesOf({ tastes: { histories, audiences }, users, terms }: Graph, quorum: number): Matrices {
-  const known = new Set<Node>();
-  for (const user of users)
-    for (const item of histories.toMap(user).keys()) if (audiences.count(item) >= quorum) known.add(item);
-  const items = [...known].sort((a, b) => audiences.count(b) - audiences.count(a) || terms.compare(a, b));
-  const columns = new Map(items.map((item, column) => [item, column]));
-
-  const stances = new SparseBuilder();
-  for (const user of users.sorted) {
-    const entries = [...histories.toMap(user)].flatMap(([item, stance]) =>
-      columns.has(item) ? [{ column: columns.get(item) ?? 0, stance }] : [],
-    );
-    entries.sort((a, b) => a.column - b.column);
-    const kept =
-      entries.length > MAX_HISTORY ? shuffled(entries, seeded(terms.term(user))).slice(0, MAX_HISTORY) : entries;
-    for (const { column, stance } of kept) stances.add(column, stance);
-    stances.endRow();
-  }
-  const all = stances.finish();
-  return {
-    items,
-    byUser(valueOf) {
-      const matrix = new SparseBuilder();
-      for (let user = 0; user + 1 < all.starts.length; user++) {
-        for (let n = all.starts[user]; n < all.starts[user + 1]; n++)
-          if (valueOf(all.values[n]) > 0) matrix.add(all.columns[n], valueOf(all.values[n]));
-        matrix.endRow();
-      }
-      return matrix.finish();
-    },
-  };
-}
 
 /** A pair in a long history says less. The weights average 1 over all entries, so that the penalty keeps its meaning. */
 function userWeights(matrix: Sparse): Float64Array {
@@ -102,15 +59,9 @@ function pruned(weights: Sparse, people: Sparse): LinkTable {
 }
 
 /** Predicts whether people chose each item from what else they have: EASE (Steck 2019), sparse and non-negative. */
-export function regressionLinks(
-  inputs: Sparse,
-  outcomes: Sparse,
-  items: number,
-  quorum: number,
-  denseItems?: number,
-): LinkTable {
+function regressionLinks(inputs: Sparse, outcomes: Sparse, items: number, quorum: number): LinkTable {
   const weights = userWeights(inputs);
-  const gram = new Gram(new CoOccurrence(transposed(inputs, items), inputs, weights), items, denseItems);
+  const gram = new Gram(new CoOccurrence(transposed(inputs, items), inputs, weights), items);
   const byItem = transposed(outcomes, items);
   const withTarget = new CoOccurrence(byItem, inputs, weights);
   const fans = lengthsOf(byItem);
@@ -157,6 +108,26 @@ function walkLinks(inputs: Sparse, outcomes: Sparse, items: number, quorum: numb
   return pruned(links.weights.finish(), links.people.finish());
 }
 
+function withFactors(graph: Graph, { items }: Matrices, liked: Sparse): LearnedLinks {
+  const factors = fitFactors(liked, items.length);
+  return {
+    items: items.map((item) => graph.terms.term(item)),
+    factors,
+    factFactors: factors && fitFactFactors(graph, items, factors),
+    tables: {},
+  };
+}
+
+/** Only the part that can reach an item without feedback. */
+export function fitForNewItems(graph: Graph): LearnedLinks {
+  const matrices = matricesOf(graph, graph.tables.settings.number('minGroupSize'));
+  return withFactors(
+    graph,
+    matrices,
+    matrices.byUser((stance) => stance),
+  );
+}
+
 export function fitLinks(graph: Graph): LearnedLinks {
   const quorum = graph.tables.settings.number('minGroupSize');
   const matrices = matricesOf(graph, quorum);
@@ -167,9 +138,9 @@ export function fitLinks(graph: Graph): LearnedLinks {
   // Where nearly all feedback is positive, a model of everything seen would only repeat the first.
   const isMixed = seen.columns.length > 1.02 * liked.columns.length;
   return {
-    items: matrices.items.map((item) => graph.terms.term(item)),
-    factors: fitFactors(liked, length),
- tables: { liked: regressionLinks(liked, chosen, length, quorum),
+    ...withFactors(graph, matrices, liked),
+    tables: {
+      liked: regressionLinks(liked, chosen, length, quorum),
       walk: walkLinks(liked, chosen, length, quorum),
       ...(isMixed && { seen: regressionLinks(seen, chosen, length, quorum) }),
     },

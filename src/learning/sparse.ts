@@ -70,4 +70,24 @@ export function largest(
   return elements.filter((_, n) => measures[n] > least || (measures[n] === least && ties-- > 0));
 }
 
-export const lengthsOf = ({ starts }: Sparse): Float64Array => Float64Array.from(starts.subarray(1), (end, row) => end - starts[row]);
+export const lengthsOf = ({ starts }: Sparse): Float64Array =>
+  Float64Array.from(starts.subarray(1), (end, row) => end - starts[row]);
+
+/** The product of a sparse matrix, perhaps scaled by row, and a dense one that is `width` wide. */
+export function multiplied(
+  { starts, columns, values }: Sparse,
+  dense: Float64Array,
+  width: number,
+  rowScales?: Float64Array,
+): Float64Array {
+  const product = new Float64Array((starts.length - 1) * width);
+  for (let row = 0; row + 1 < starts.length; row++) {
+    const [scale, to] = [rowScales?.[row] ?? 1, row * width];
+    for (let n = starts[row]; n < starts[row + 1]; n++) {
+      const value = values[n] * scale;
+      const from = columns[n] * width;
+      for (let k = 0; k < width; k++) product[to + k] += value * dense[from + k];
+    }
+  }
+  return product;
+}

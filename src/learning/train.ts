@@ -18,7 +18,9 @@ const LEAST_EXAMPLES = 100;
 /** Fits the blend on feedback that it holds out, and the links on all of it. The same data gives the same model. */
 export function train(graph: Graph, onProgress: (progress: Progress) => void = () => undefined): Model {
   const [started, random] = [performance.now(), seeded('training')];
-  const { examples, halfLife } = validate(graph, random, (done) => onProgress({ stage: 'Validating', done: 0.7 * done }));
+  const { examples, halfLife } = validate(graph, random, (done) =>
+    onProgress({ stage: 'Validating', done: 0.7 * done }),
+  );
   onProgress({ stage: 'Fitting the blend', done: 0.7 });
   const {
     blend,

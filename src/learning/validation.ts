@@ -5,10 +5,13 @@ import { casesOfNewItems, casesOfUser, domainSets, HIDDEN_SHARE, type Case } fro
 import { shuffled } from './chance.js';
 import { Examples } from './examples.js';
 import { chooseHalfLife } from './half-life.js';
-import { fitLinks } from './links.js';
+import { fitForNewItems, fitLinks } from './links.js';
 
 /** Enough cases to fit the blend well. More would only take longer. */
 const [USER_CASES, NEW_ITEM_CASES] = [Number(process.env.UC ?? 2600), Number(process.env.NC ?? 1000)];
+
+/** Where there are many users, a few more can be spared, and the links take longer than the cases anyway. */
+const MOST_USER_CASES = 10_000;
 
 /** Each fold fits the links again without its users, so there are few folds, and each leaves most people in. */
 const [USER_FOLDS, FOLD_SHARE, ITEM_FOLDS] = [3, 0.15, 4];
@@ -22,12 +25,13 @@ function addUserExamples(
   report: (done: number) => void,
 ): number | undefined {
   const domains = domainSets(graph);
+  const wanted = Math.min(MOST_USER_CASES, Math.max(USER_CASES, users.length / 6));
   const waiting = users.toReversed();
   let [asked, halfLife]: [number, number | undefined] = [0, undefined];
-  for (let fold = 0; fold < USER_FOLDS && asked < USER_CASES && waiting.length > 0; fold++) {
-    report(asked / USER_CASES);
+  for (let fold = 0; fold < USER_FOLDS && asked < wanted && waiting.length > 0; fold++) {
+    report(asked / wanted);
     const [heldOut, cases] = [new Set<Node>(), [] as Case[]];
-    while (heldOut.size < FOLD_SHARE * users.length && asked + cases.length < USER_CASES && waiting.length > 0) {
+    while (heldOut.size < FOLD_SHARE * users.length && asked + cases.length < wanted && waiting.length > 0) {
       const [user] = waiting.splice(-1);
       heldOut.add(user);
       cases.push(...casesOfUser(graph, user, domains, random));
@@ -46,7 +50,6 @@ function addUserExamples(
   return halfLife;
 }
 
-/** No link leads to an item without feedback, so these folds need none fitted. */
 function addNewItemExamples(
   graph: Graph,
   examples: Examples,
@@ -59,21 +62,31 @@ function addNewItemExamples(
     random,
   );
   if (!tried.some((item) => graph.features.count(item) > 0)) return;
-  const recommender = new Recommender(graph.terms, { links: { items: [], tables: {} }, halfLife });
+
   const size = Math.ceil(HIDDEN_SHARE * tried.length);
   for (let fold = 0; fold < ITEM_FOLDS; fold++) {
     const fresh = new Set(tried.slice(fold * size, (fold + 1) * size));
     const cases = casesOfNewItems(graph, shuffled(users, random), fresh, NEW_ITEM_CASES / ITEM_FOLDS);
     graph.withholding(
       (_user, item) => fresh.has(item),
-      () => cases.forEach((one) => examples.add(recommender, one)),
+      () => {
+        const recommender = new Recommender(graph.terms, { links: fitForNewItems(graph), halfLife });
+        for (const one of cases) examples.add(recommender, one);
+      },
     );
   }
 }
 
 /** Holds out some users and then some items, and records what the sources say of the feedback that they cannot see. */
-export function validate(graph: Graph, random: () => number, report: (done: number) => void): { examples: Examples; halfLife?: number } {
-  const users = shuffled(graph.users.sorted.filter((user) => graph.tastes.histories.count(user) > 0), random);
+export function validate(
+  graph: Graph,
+  random: () => number,
+  report: (done: number) => void,
+): { examples: Examples; halfLife?: number } {
+  const users = shuffled(
+    graph.users.sorted.filter((user) => graph.tastes.histories.count(user) > 0),
+    random,
+  );
   const examples = new Examples(graph, random);
   const halfLife = addUserExamples(graph, examples, users, random, (done) => report(0.75 * done));
   report(0.75);

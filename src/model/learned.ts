@@ -21,11 +21,18 @@ export interface Factors {
   readonly scales: Float32Array;
 }
 
+/** How far each fact moves an item along those directions. */
+export interface FactFactors {
+  readonly facts: readonly (readonly [route: Term, value: Term])[];
+  readonly vectors: Float32Array;
+}
+
 export interface LearnedLinks {
   /** The item that each row and each target stands for, the most popular first. */
   readonly items: readonly Term[];
   readonly factors?: Factors;
- readonly tables: Partial<Record<LinkKind, LinkTable>>;
+  readonly factFactors?: FactFactors;
+  readonly tables: Partial<Record<LinkKind, LinkTable>>;
 }
 
 export interface LearnedBlend {

@@ -1,6 +1,7 @@
 import { DISLIKED, likedLinks, seenLinks, walkLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
 import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
+import { predictedTaste } from '../evidence/behaviour/predicted-taste.js';
 import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
 import { allNeighbours, closeNeighbours } from '../evidence/behaviour/similar-taste.js';
 import { circle, friends } from '../evidence/behaviour/social.js';
@@ -34,6 +35,7 @@ const INPUTS: readonly [source: EvidenceSource, unit: Unit, typical: number][] =
   [sharedFacts, 'facts', 0.4],
   [likedShares, 'facts', 1],
   [carriedFacts, 'facts', 2],
+  [predictedTaste, 'facts', 0.1],
   [directLinks, 'links', 0.3],
   [likedLinks, 'taste', 0.06],
   [seenLinks, 'taste', 0.15],
@@ -42,8 +44,8 @@ const INPUTS: readonly [source: EvidenceSource, unit: Unit, typical: number][] =
   [closeNeighbours, 'taste', 0.1],
   [allNeighbours, 'taste', 0.3],
   [broadTaste, 'taste', 0.2],
-[fineTaste, 'taste', 0.2],
-[profileNeighbours, 'people', 0.05],
+  [fineTaste, 'taste', 0.2],
+  [profileNeighbours, 'people', 0.05],
   [sharedAttributes, 'people', 0.3],
   [friends, 'people', 0.1],
   [circle, 'people', 0.1],

@@ -101,8 +101,8 @@ export function englishTemplate({ shape, cause, count, ancestor }: Wording, prop
         ? `People like you chose others that are ${phrase} {value}.`
         : 'People like you chose others with the same {property}: {value}.';
     case 'OVERALL_TASTE':
- return 'Over all, your taste is close to that of the {count} people who chose this.';
- case 'SIMILAR_CONTEXT':
+      return 'Over all, your taste is close to that of the {count} people who chose this.';
+    case 'SIMILAR_CONTEXT':
       return '{count} people who have much in common with you are connected to this.';
     case 'SIMILAR_PROFILE':
       return '{count} people with a profile like yours chose this.';

@@ -8,6 +8,9 @@ import type { Situations } from './situations.js';
 /** About how many paths each source may follow to find promising items. */
 const BUDGET = Number(process.env.BU ?? 1500);
 
+/** Of a source's best total. */
+const NEGLIGIBLE = 0.011;
+
 /** One source's totals. Ranking never waits, so it serves every request. */
 export const totals = new Tally();
 const promise = new Tally();
@@ -49,8 +52,9 @@ export function mostPromising(
     for (let n = 0; n < touched.length; n++) most = Math.max(most, gains[touched[n]]);
     // A square root through the source's best total stands in for the mix, at a fraction of its cost.
     const worth = sketcher.worth(most);
-    for (let n = 0; n < touched.length && most > 0; n++) {
-      promise.add(touched[n], worth[situations.flagsOf(touched[n])] * Math.sqrt(gains[touched[n]] / most));
+    for (let n = 0; n < touched.length; n++) {
+      const share = gains[touched[n]] / most;
+      if (share > NEGLIGIBLE) promise.add(touched[n], worth[situations.flagsOf(touched[n])] * Math.sqrt(share));
     }
   }
   const { touched, gains } = promise;

@@ -1,6 +1,7 @@
 import { likedLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
 import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
+import { predictedTaste } from '../evidence/behaviour/predicted-taste.js';
 import { resourceContexts } from '../evidence/behaviour/resource-context.js';
 import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
 import { closeNeighbours } from '../evidence/behaviour/similar-taste.js';
@@ -40,7 +41,12 @@ export const BLENDS: Record<Strategy, Blend> = {
 };
 
 const OF_OTHERS_ALONE: readonly EvidenceSource[] = [
-  carriedFacts, carriedLinks, broadTaste, fineTaste, profileNeighbours,
+  carriedFacts,
+  carriedLinks,
+  broadTaste,
+  fineTaste,
+  predictedTaste,
+  profileNeighbours,
   sharedAttributes,
   friends,
   circle,

@@ -1,15 +1,28 @@
 import type { Graph } from '../../graph/graph.js';
 import type { Node } from '../../graph/tables/dictionary.js';
 import type { LinkKind } from '../../model/learned.js';
+import type { Term } from '../../rdf/term.js';
 import { semrec } from '../../rdf/vocabulary.js';
 import type { Reason, Step } from '../path.js';
 import { pullOf, seedWording, stepToSeed, type Seed } from '../profile.js';
 import type { EvidenceSource } from '../source.js';
+import type { Viewpoint } from '../viewpoint.js';
 import { groupNode, learnedStep } from './group.js';
 import { Quorum } from './item-links.js';
 
 /** The facet of seeds that were disliked. Unless training finds that they predict likes, it counts for next to nothing. */
 export const DISLIKED = semrec('disliked');
+
+/** Training weighs each kind of feedback, and uses by whether they are many or few for this person. */
+function feedbackFacets({ profile }: Viewpoint): (seed: Seed) => Term {
+  const counts = Float64Array.from([...profile.seeds.values()].filter(({ kind }) => kind === 'CONSUME'), ({ value = 1 }) => value).sort();
+  const usual = counts[counts.length >> 1];
+  return ({ kind, weight, value = 1 }) => {
+    if (weight <= 0) return weight < 0 ? DISLIKED : semrec('ratedLow');
+    if (kind === 'CONSUME') return semrec(value > 1.5 * usual ? 'usedMuch' : value < usual / 1.5 ? 'usedLittle' : 'used');
+    return semrec(kind === 'VIEW' ? 'viewed' : weight < 1 ? 'ratedWell' : 'liked');
+  };
+}
 
 export function stepsThroughPeople(graph: Graph, from: Node, people: number, to: Node): Step[] {
   const group = groupNode(graph, people);
@@ -34,14 +47,15 @@ export function alsoChosenReason(
 const linkSource = (
   kind: LinkKind,
   weightOf: (seed: Seed) => number,
-  facetOf?: (seed: Seed) => string,
 ): EvidenceSource => ({
   name: `${kind}Links`,
   kind: 'SIMILAR_TASTE',
-  walk({ graph, profile, links, minGroupSize }) {
+  walk(viewpoint) {
+ const { graph, profile, links, minGroupSize } = viewpoint;
+ const facetOf = viewpoint.once(feedbackFacets);
     const quorum = new Quorum(minGroupSize, profile.seeds);
     const starts = (links.has(kind) ? [...profile.seeds.values()] : [])
-      .map((seed) => ({ seed, weight: weightOf(seed), facet: facetOf && graph.terms.intern(facetOf(seed)) }))
+      .map((seed) => ({ seed, weight: weightOf(seed), facet: kind !== 'seen' && seed.weight < 0 ? undefined : graph.terms.intern(facetOf(seed)) }))
       .filter(({ weight }) => weight !== 0);
     return {
       accumulate(sinkFor) {
@@ -59,15 +73,9 @@ const linkSource = (
   },
 });
 
-const kindFacet = ({ kind }: Seed) => semrec(kind === 'VIEW' ? 'viewed' : kind === 'CONSUME' ? 'consumed' : 'liked');
+export const likedLinks = linkSource('liked', pullOf);
 
-export const likedLinks = linkSource('liked', pullOf, kindFacet);
-
-export const walkLinks = linkSource('walk', pullOf, kindFacet);
+export const walkLinks = linkSource('walk', pullOf);
 
 /** What somebody bothered to try says where their interests lie, even if it let them down. */
-export const seenLinks = linkSource(
-  'seen',
-  ({ recency = 1 }) => recency,
-  (seed) => (seed.weight > 0 ? kindFacet(seed) : seed.weight < 0 ? DISLIKED : semrec('ratedLow')),
-);
+export const seenLinks = linkSource('seen', ({ recency = 1 }) => recency);

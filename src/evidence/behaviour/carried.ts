@@ -34,7 +34,7 @@ function stepsFromAsker({ graph, profile }: Viewpoint, relation: string, to: Nod
   return [learnedStep(graph, askerOf(graph, profile), 'resembles', group), learnedStep(graph, group, relation, to)];
 }
 
-function factReason(viewpoint: Viewpoint, feature: Feature, item: Node): Reason {
+export function factReason(viewpoint: Viewpoint, feature: Feature, item: Node): Reason {
   const { graph } = viewpoint;
   const value = graph.features.value.get(feature);
   const back = stepsOut(graph, item, graph.features.traitOf(item, feature).facts, value);

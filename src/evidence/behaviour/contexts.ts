@@ -163,7 +163,8 @@ export class ContextComparison {
       level = heaviest(
         graph,
         [...next.keys()],
-        (node) => (next.get(node) ?? 0) / (2 * degreeOf(graph, node)), 5 * MAX_NODES_A_LEVEL,
+        (node) => (next.get(node) ?? 0) / (2 * degreeOf(graph, node)),
+        5 * MAX_NODES_A_LEVEL,
       );
     }
     votes.delete(this.user);

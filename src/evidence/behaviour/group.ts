@@ -131,7 +131,13 @@ export function groupWalk(
 }
 
 /** The asker → a group that is related to them → its choice. */
-export function groupReason({ graph, profile }: Viewpoint, relation: string, shape: SentenceShape, item: Node, count: number): Reason {
+export function groupReason(
+  { graph, profile }: Viewpoint,
+  relation: string,
+  shape: SentenceShape,
+  item: Node,
+  count: number,
+): Reason {
   const group = groupNode(graph, count);
   const link = shape === 'SIMILAR_CONTEXT' ? 'areConnectedTo' : 'chose';
   return {
@@ -141,4 +147,6 @@ export function groupReason({ graph, profile }: Viewpoint, relation: string, sha
 }
 
 export const walkThrough = (viewpoint: Viewpoint, choices: Choices, relation: string, shape: SentenceShape): Walk =>
-  groupWalk(choices, [viewpoint.graph.terms.intern(semrec(relation))], (item, count) => groupReason(viewpoint, relation, shape, item, count));
+  groupWalk(choices, [viewpoint.graph.terms.intern(semrec(relation))], (item, count) =>
+    groupReason(viewpoint, relation, shape, item, count),
+  );

@@ -1,6 +1,7 @@
+import { addTo } from '../../collections.js';
 import { IntColumn } from '../../graph/tables/column.js';
 import type { Dictionary, Node } from '../../graph/tables/dictionary.js';
-import type { Factors, LearnedLinks, LinkKind } from '../../model/learned.js';
+import type { FactFactors, Factors, LearnedLinks, LinkKind } from '../../model/learned.js';
 import type { Sink } from '../source.js';
 
 /** The links that training found between items, by the nodes of one dictionary. */
@@ -8,6 +9,8 @@ export class ItemLinks {
   readonly #nodes: Int32Array;
   /** One more than a node's row. */
   readonly #rows = new IntColumn();
+  /** By value. */
+  readonly #factRows = new Map<Node, { route: Node; row: number }[]>();
 
   constructor(
     private readonly learned: LearnedLinks,
@@ -15,10 +18,17 @@ export class ItemLinks {
   ) {
     this.#nodes = Int32Array.from(learned.items, (item) => terms.intern(item));
     this.#nodes.forEach((node, row) => this.#rows.set(node, row + 1));
+    learned.factFactors?.facts.forEach(([route, value], row) =>
+      addTo(this.#factRows, terms.intern(value), { route: terms.intern(route), row }),
+    );
   }
 
   get factors(): Factors | undefined {
     return this.learned.factors;
+  }
+
+  get factFactors(): FactFactors | undefined {
+    return this.learned.factFactors;
   }
 
   get mostPopularFirst(): Int32Array {
@@ -28,6 +38,10 @@ export class ItemLinks {
   /** -1 for an item that training did not know. */
   rowOf(item: Node): number {
     return this.#rows.get(item) - 1;
+  }
+
+  rowOfFact(route: Node, value: Node): number {
+    return this.#factRows.get(value)?.find((fact) => fact.route === route)?.row ?? -1;
   }
 
   has(kind: LinkKind): boolean {

@@ -2,28 +2,43 @@ import type { Node } from '../../graph/tables/dictionary.js';
 import { semrec } from '../../rdf/vocabulary.js';
 import { pullOf } from '../profile.js';
 import { joined, type EvidenceSource, type SinkFor } from '../source.js';
+import type { Viewpoint } from '../viewpoint.js';
 import { groupReason } from './group.js';
+
+const othersOf = ({ graph, profile }: Viewpoint, item: Node) =>
+  graph.tastes.fans(item) - (profile.user && profile.seeds.has(item) ? 1 : 0);
+
+/** -1 where training did not know the item, or too few others stand behind it. */
+const rowOf = (viewpoint: Viewpoint, item: Node) =>
+  othersOf(viewpoint, item) >= viewpoint.minGroupSize ? viewpoint.links.rowOf(item) : -1;
+
+/** Where the asker's likes lie along the main directions of taste. */
+export function tasteOf(viewpoint: Viewpoint): Float64Array | undefined {
+  const likes = [...viewpoint.profile.seeds.values()].filter(
+    ({ item, weight }) => weight > 0 && rowOf(viewpoint, item) >= 0,
+  );
+  if (!viewpoint.links.factors || likes.length === 0) return undefined;
+  const { rank, vectors, scales } = viewpoint.links.factors;
+  const taste = new Float64Array(rank);
+  for (const seed of likes) {
+    const row = rowOf(viewpoint, seed.item);
+    for (let k = 0; k < rank; k++) taste[k] += pullOf(seed) * scales[row] * vectors[row * rank + k];
+  }
+  return taste;
+}
 
 /** User → the item's fans, as far as their taste runs the same way over all → item. It needs no item in common. */
 const overallTaste = (name: string, maxRank: number): EvidenceSource => ({
   name,
   kind: 'SIMILAR_TASTE',
   walk(viewpoint) {
-    const { graph, profile, links, minGroupSize } = viewpoint;
-    const { factors } = links;
-    const othersOf = (item: Node) => graph.tastes.fans(item) - Number(profile.user && profile.seeds.has(item));
-    const rowOf = (item: Node) => (othersOf(item) >= minGroupSize ? links.rowOf(item) : -1);
-    const likes = [...profile.seeds.values()].filter(({ item, weight }) => weight > 0 && rowOf(item) >= 0);
-    if (!factors || likes.length === 0) return joined([]);
+    const { graph, links } = viewpoint;
+    const taste = viewpoint.once(tasteOf)?.subarray(0, maxRank);
+    if (!links.factors || !taste) return joined([]);
 
-    const { rank, vectors, scales } = factors;
-    const taste = new Float64Array(Math.min(rank, maxRank));
-    for (const seed of likes) {
-      const row = rowOf(seed.item);
-      for (let k = 0; k < taste.length; k++) taste[k] += pullOf(seed) * scales[row] * vectors[row * rank + k];
-    }
+    const { rank, vectors, scales } = links.factors;
     const weightOf = (item: Node) => {
-      const row = rowOf(item);
+      const row = rowOf(viewpoint, item);
       if (row < 0) return 0;
       let sum = 0;
       for (let k = 0; k < taste.length; k++) sum += taste[k] * vectors[row * rank + k];
@@ -37,8 +52,10 @@ const overallTaste = (name: string, maxRank: number): EvidenceSource => ({
       accumulate,
       sketch: (sinkFor, budget) => accumulate(sinkFor, links.mostPopularFirst.subarray(0, budget / 3)),
       pathsTo(item) {
-        const reason = () => groupReason(viewpoint, 'leansAs', 'OVERALL_TASTE', item, othersOf(item));
-        return weightOf(item) > 0 ? [{ weight: weightOf(item), via: [graph.terms.intern(semrec('leansAs'))], reason }] : [];
+        const reason = () => groupReason(viewpoint, 'leansAs', 'OVERALL_TASTE', item, othersOf(viewpoint, item));
+        return weightOf(item) > 0
+          ? [{ weight: weightOf(item), via: [graph.terms.intern(semrec('leansAs'))], reason }]
+          : [];
       },
     };
   },

@@ -21,8 +21,6 @@ const [NEIGHBOURS, GROUP_SIZE, MAX_ATTRIBUTES] = [150, 500, 20];
 
 const CHOICES_READ = 6000;
 
-
-
 const likeness = new Tally();
 
 interface Attribute {
@@ -120,7 +118,7 @@ export const sharedAttributes: EvidenceSource = {
         heaviest(graph, others, (other) => 1 / graph.profiles.count(other), GROUP_SIZE),
         CHOICES_READ,
       );
-      
+
       const choices = choicesOf(
         viewpoint,
         asShares(members).map(({ node, weight }) => ({ node, weight: weight * strength })),

@@ -17,13 +17,12 @@ const [CLOSE_NEIGHBOURS, ALL_NEIGHBOURS] = [100, 600];
 
 const CHOICES_READ = 20_000;
 
-const AG = Number(process.env.AG ?? 0);
 const likeness = new Tally();
 
 /** Two people who both tried something have a little in common even if neither liked it, and none if they disagree. */
 function agreement(mine: number, theirs: number): number {
   if (mine > 0 && theirs > 0) return (0.5 + mine / 2) * (0.5 + theirs / 2);
-  return mine * theirs < 0 ? AG : mine > 0 || theirs > 0 ? 0.25 : 0.5;
+  return mine * theirs < 0 ? 0 : mine > 0 || theirs > 0 ? 0.25 : 0.5;
 }
 
 function neighboursOf({ graph, profile, minGroupSize }: Viewpoint): Weighted[] {

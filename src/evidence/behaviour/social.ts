@@ -7,8 +7,6 @@ import { asShares, choicesOf, heaviest, walkThrough } from './group.js';
 
 const [MAX_FRIENDS, CIRCLE_SIZE] = [500, 100];
 
-
-
 const MUTUAL = new Set(['knows', 'friend', 'friends', 'friend of', 'has friend']);
 
 const closeness = new Tally();

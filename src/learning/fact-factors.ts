@@ -1,0 +1,76 @@
+import type { Feature } from '../graph/features.js';
+import type { Graph } from '../graph/graph.js';
+import type { Node } from '../graph/tables/dictionary.js';
+import type { FactFactors, Factors } from '../model/learned.js';
+import { multiplied, SparseBuilder, transposed } from './sparse.js';
+
+const [PENALTY, ITERATIONS, MAX_FACTS] = [Number(process.env.FP ?? 30), 12, 50_000];
+
+/** Solves `apply(x) = right` for each of `width` interleaved columns, by conjugate gradients. */
+export function solveColumns(
+  apply: (x: Float64Array) => Float64Array,
+  right: Float64Array,
+  width: number,
+  iterations: number,
+): Float64Array {
+  const [solution, residual, direction] = [new Float64Array(right.length), right.slice(), right.slice()];
+  const dots = (a: Float64Array, b: Float64Array) => {
+    const sums = new Float64Array(width);
+    for (let row = 0; row < a.length; row += width) for (let k = 0; k < width; k++) sums[k] += a[row + k] * b[row + k];
+    return sums;
+  };
+  let errors = dots(residual, residual);
+  for (let round = 0; round < iterations; round++) {
+    const applied = apply(direction);
+    const steps = dots(direction, applied).map((curvature, k) => (curvature > 0 ? errors[k] / curvature : 0));
+    for (let n = 0; n < right.length; n++) {
+      solution[n] += steps[n % width] * direction[n];
+      residual[n] -= steps[n % width] * applied[n];
+    }
+    const smaller = dots(residual, residual);
+    const turns = smaller.map((error, k) => (errors[k] > 0 ? error / errors[k] : 0));
+    for (let n = 0; n < right.length; n++) direction[n] = residual[n] + turns[n % width] * direction[n];
+    errors = smaller;
+  }
+  return solution;
+}
+
+/** Predicts where an item lies along the directions of taste from its facts alone, by ridge regression. */
+export function fitFactFactors(
+  { features, terms }: Graph,
+  items: readonly Node[],
+  { rank, vectors, scales }: Factors,
+): FactFactors | undefined {
+  const uses = new Map<Feature, number>();
+  for (const item of items)
+    for (const feature of features.of(item).keys()) uses.set(feature, (uses.get(feature) ?? 0) + 1);
+  const byName = (a: Feature, b: Feature) =>
+    terms.compare(features.value.get(a), features.value.get(b)) ||
+    terms.compare(features.route.get(a), features.route.get(b));
+  const kept = [...uses]
+    .filter(([, count]) => count > 1)
+    .sort(([a, few], [b, more]) => more - few || byName(a, b))
+    .slice(0, MAX_FACTS)
+    .map(([feature]) => feature);
+  if (kept.length === 0) return undefined;
+
+  const columns = new Map(kept.map((feature, column) => [feature, column]));
+  const builder = new SparseBuilder();
+  for (const item of items) {
+    for (const [feature, strength] of features.of(item))
+      if (columns.has(feature)) builder.add(columns.get(feature) ?? 0, strength);
+    builder.endRow();
+  }
+  const byItem = builder.finish();
+  const byFact = transposed(byItem, kept.length);
+  const apply = (x: Float64Array) => {
+    const product = multiplied(byFact, multiplied(byItem, x, rank), rank);
+    for (let n = 0; n < x.length; n++) product[n] += PENALTY * x[n];
+    return product;
+  };
+  const targets = new Float64Array(vectors).map((part, n) => part / scales[Math.floor(n / rank)]);
+  return {
+    facts: kept.map((feature) => [terms.term(features.route.get(feature)), terms.term(features.value.get(feature))]),
+    vectors: new Float32Array(solveColumns(apply, multiplied(byFact, targets, rank), rank, ITERATIONS)),
+  };
+}
