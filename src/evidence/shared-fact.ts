@@ -68,9 +68,14 @@ export const sharedFacts = sharedFactSource('sharedFacts', {
   atItem: (features, item) => 1 / features.norm(item),
 });
 
+const shareAmong = (holders: number) => (holders + 3) ** -0.8;
+const SHARES_AMONG_FEW = Float64Array.from({ length: 256 }, (_, holders) => shareAmong(holders));
+
 /** Roughly one holder's share of a feature, held back where there are few. */
-export const holderShare = (features: Features, feature: Feature): number =>
-  (features.holders.count(feature) + 3) ** -0.8;
+export function holderShare({ holders }: Features, feature: Feature): number {
+  const count = holders.count(feature);
+  return count < SHARES_AMONG_FEW.length ? SHARES_AMONG_FEW[count] : shareAmong(count);
+}
 
 /** Mild, because a richly described item tends to be a notable one. */
 export const lengthDamping = (features: Features, item: Node): number => 1 / Math.sqrt(Math.sqrt(features.count(item)));

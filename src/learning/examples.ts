@@ -83,9 +83,12 @@ export class Examples {
         (facet = NONE) => byFacet.get(facet) ?? memo(byFacet, this.#isWeighed(facet) ? facet : NONE, fresh),
         items,
       );
-      for (const [facet, { gains, losses }] of [...byFacet].sort(([a], [b]) => graph.terms.compare(a, b))) {
+      for (const [facet, { gains, losses }] of [...byFacet]
+        .filter(([, { touched }]) => touched.length > 0)
+        .sort(([a], [b]) => graph.terms.compare(a, b))) {
         const [gain, loss] = [false, true].map((isAgainst) => this.#numberOf({ source, facet, isAgainst }));
-        for (const [n, item] of items.entries()) {
+        for (let n = 0; n < items.length; n++) {
+          const item = items[n];
           if (gains[item] > 0) rows[n].push(gain, gains[item]);
           if (losses[item] > 0) rows[n].push(loss, losses[item]);
         }

@@ -4,7 +4,7 @@ import type { Node } from '../graph/tables/dictionary.js';
 import type { FactFactors, Factors } from '../model/learned.js';
 import { multiplied, SparseBuilder, transposed } from './sparse.js';
 
-const [PENALTY, ITERATIONS, MAX_FACTS] = [Number(process.env.FP ?? 30), 12, 50_000];
+const [PENALTY, ITERATIONS, MAX_FACTS] = [30, 12, 50_000];
 
 /** Solves `apply(x) = right` for each of `width` interleaved columns, by conjugate gradients. */
 export function solveColumns(

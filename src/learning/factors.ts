@@ -3,8 +3,8 @@ import type { Factors } from '../model/learned.js';
 import { seeded } from './chance.js';
 import { lengthsOf, multiplied, transposed, type Sparse } from './sparse.js';
 
-const [MAX_RANK, ITERATIONS] = [Number(process.env.RK ?? 56), 7];
-const ITEM_DAMPING = Number(process.env.DA ?? 0.35);
+const [MAX_RANK, ITERATIONS] = [56, 5];
+const ITEM_DAMPING = 0.35;
 
 /** With this many people and items for each direction, none can be the taste of one person. */
 const PEOPLE_A_DIRECTION = 15;

@@ -8,21 +8,19 @@ import { semrec } from '../rdf/vocabulary.js';
 import type { Example, Examples } from './examples.js';
 import { Objective } from './objective.js';
 
-const E = (name: string, usual: number) => Number(process.env[name] ?? usual);
-
-const [MAX_STEPS, BATCH, LEARNING_RATE] = [E('ST', 1000), E('BA', 48), E('LR', 0.1)];
+const [MAX_STEPS, BATCH, LEARNING_RATE] = [1000, 40, 0.1];
 
 /** How firmly parameters are held to where they start, against the loss of one example. */
 const HOLD = {
-  base: E('HB', 1),
-  history: E('HS', 2),
-  situation: E('HU', 0.2),
-  betweenHistories: E('HH', 3),
-  facet: E('HF', 2),
+  base: 2,
+  history: 3,
+  situation: 0.2,
+  betweenHistories: 5,
+  facet: 3,
 };
 
 /** How much of each input the other units start with. From zero, they could never learn to use it. */
-const SPILL = E('SP', 0.1);
+const SPILL = 0.1;
 
 /** Adam (Kingma and Ba 2015), slowing to a stop. `addGradient` adds an estimate of the gradient at the present values. */
 function minimise(parameters: Float64Array, steps: number, addGradient: (gradient: Float64Array) => void): void {
@@ -118,7 +116,7 @@ export function fitBlend(
   const start = new Float64Array(objective.size);
   start.set(usualParameters(SPILL));
   const parameters = start.slice();
-  minimise(parameters, Math.ceil(Math.min(MAX_STEPS, 150 + list.length / 12)), (gradient) => {
+  minimise(parameters, Math.ceil(Math.min(MAX_STEPS, 100 + list.length / 12)), (gradient) => {
     for (let n = 0; n < BATCH; n++) objective.loss(parameters, list[Math.floor(random() * list.length)], gradient);
     addRestraint(parameters, start, BATCH / list.length, gradient);
   });

@@ -1,24 +1,23 @@
 import { choiceOf } from '../evidence/behaviour/group.js';
 import type { Graph } from '../graph/graph.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
 import type { LearnedLinks, LinkTable } from '../model/learned.js';
 import { CoOccurrence } from './co-occurrence.js';
 import { fitFactFactors } from './fact-factors.js';
 import { fitFactors } from './factors.js';
 import { Gram } from './gram.js';
-import { matricesOf, type Matrices } from './matrices.js';
+import { matricesOf } from './matrices.js';
 import { nonNegativeRidge } from './regression.js';
 import { largest, lengthsOf, SparseBuilder, transposed, type Sparse } from './sparse.js';
 
-const E = (name: string, usual: number) => Number(process.env[name] ?? usual);
-
 /** Each item is predicted from this many others. */
-const PREDICTORS = E('K', 200);
-const PREDICTORS_A_FAN = E('PF', 12);
-const LINKS_AN_ITEM = E('R', 300);
+const PREDICTORS = 200;
+const PREDICTORS_A_FAN = 12;
+const LINKS_AN_ITEM = 300;
 const SWEEPS = 6;
 
 /** The penalty on a weight is a constant plus a share of its item's audience, which has the effect of dropout. */
-const [PENALTY, PENALTY_SHARE] = [E('LAM', 30), E('P', 1)];
+const [PENALTY, PENALTY_SHARE] = [30, 1];
 
 /** A pair in a long history says less. The weights average 1 over all entries, so that the penalty keeps its meaning. */
 function userWeights(matrix: Sparse): Float64Array {
@@ -108,24 +107,14 @@ function walkLinks(inputs: Sparse, outcomes: Sparse, items: number, quorum: numb
   return pruned(links.weights.finish(), links.people.finish());
 }
 
-function withFactors(graph: Graph, { items }: Matrices, liked: Sparse): LearnedLinks {
-  const factors = fitFactors(liked, items.length);
+/** The links as they would nearly be if these items had no feedback, for far less than fitting them again. */
+export function withoutItems(graph: Graph, links: LearnedLinks, hidden: ReadonlySet<Node>): LearnedLinks {
+  const nodes = links.items.map((item) => graph.terms.find(item)).map((node) => (hidden.has(node) ? NONE : node));
   return {
-    items: items.map((item) => graph.terms.term(item)),
-    factors,
-    factFactors: factors && fitFactFactors(graph, items, factors),
-    tables: {},
+    ...links,
+    items: nodes.map((node) => graph.terms.term(node)),
+    factFactors: links.factors && fitFactFactors(graph, nodes, links.factors),
   };
-}
-
-/** Only the part that can reach an item without feedback. */
-export function fitForNewItems(graph: Graph): LearnedLinks {
-  const matrices = matricesOf(graph, graph.tables.settings.number('minGroupSize'));
-  return withFactors(
-    graph,
-    matrices,
-    matrices.byUser((stance) => stance),
-  );
 }
 
 export function fitLinks(graph: Graph): LearnedLinks {
@@ -137,8 +126,11 @@ export function fitLinks(graph: Graph): LearnedLinks {
   );
   // Where nearly all feedback is positive, a model of everything seen would only repeat the first.
   const isMixed = seen.columns.length > 1.02 * liked.columns.length;
+  const factors = fitFactors(liked, length);
   return {
-    ...withFactors(graph, matrices, liked),
+    items: matrices.items.map((item) => graph.terms.term(item)),
+    factors,
+    factFactors: factors && fitFactFactors(graph, matrices.items, factors),
     tables: {
       liked: regressionLinks(liked, chosen, length, quorum),
       walk: walkLinks(liked, chosen, length, quorum),

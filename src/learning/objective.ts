@@ -6,9 +6,8 @@ import type { Example, Input } from './examples.js';
 
 const { sources: SOURCES, units: UNITS, size: BLOCK } = AUTO_LAYOUT;
 
-const RW = Number(process.env.RW ?? 0.5);
 /** A bystander stands for the many like it that were not drawn. */
-const BYSTANDER_WEIGHT = Number(process.env.BW ?? 3);
+const BYSTANDER_WEIGHT = 3;
 
 /**
  * How badly the blend ranks an example, and how that changes with each parameter. The parameters are the mix's blocks,
@@ -65,7 +64,7 @@ export class Objective {
     const rivals = odds.reduce((sum, odd, n) => (isRelevant[n] ? sum : sum + odd), 0);
 
     // Someone with many likes counts for more than someone with one, but not in proportion.
-    const weight = example.relevant ** -RW;
+    const weight = 1 / Math.sqrt(example.relevant);
     let [loss, pressure] = [0, 0];
     odds.forEach((odd, n) => {
       if (!isRelevant[n]) return;

@@ -18,17 +18,18 @@ const LEAST_EXAMPLES = 100;
 /** Fits the blend on feedback that it holds out, and the links on all of it. The same data gives the same model. */
 export function train(graph: Graph, onProgress: (progress: Progress) => void = () => undefined): Model {
   const [started, random] = [performance.now(), seeded('training')];
-  const { examples, halfLife } = validate(graph, random, (done) =>
-    onProgress({ stage: 'Validating', done: 0.7 * done }),
+  onProgress({ stage: 'Fitting the links', done: 0 });
+  const links = fitLinks(graph);
+  const { examples, halfLife } = validate(graph, links, random, (done) =>
+    onProgress({ stage: 'Validating', done: 0.1 + 0.7 * done }),
   );
-  onProgress({ stage: 'Fitting the blend', done: 0.7 });
+  onProgress({ stage: 'Fitting the blend', done: 0.8 });
   const {
     blend,
     kinds = [],
     predicates = [],
   } = examples.list.length >= LEAST_EXAMPLES ? fitBlend(graph.terms, examples, random) : {};
-  onProgress({ stage: 'Fitting the links', done: 0.9 });
-  const links = fitLinks(graph);
+
   const report = {
     trainedAt: Date.now(),
     seconds: (performance.now() - started) / 1000,

@@ -1,14 +1,15 @@
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
+import type { LearnedLinks, Model } from '../model/learned.js';
 import { Recommender } from '../ranking/recommender.js';
 import { casesOfNewItems, casesOfUser, domainSets, HIDDEN_SHARE, type Case } from './cases.js';
 import { shuffled } from './chance.js';
 import { Examples } from './examples.js';
 import { chooseHalfLife } from './half-life.js';
-import { fitForNewItems, fitLinks } from './links.js';
+import { fitLinks, withoutItems } from './links.js';
 
 /** Enough cases to fit the blend well. More would only take longer. */
-const [USER_CASES, NEW_ITEM_CASES] = [Number(process.env.UC ?? 2600), Number(process.env.NC ?? 1000)];
+const [USER_CASES, NEW_ITEM_CASES] = [1800, 700];
 
 /** Where there are many users, a few more can be spared, and the links take longer than the cases anyway. */
 const MOST_USER_CASES = 10_000;
@@ -25,7 +26,7 @@ function addUserExamples(
   report: (done: number) => void,
 ): number | undefined {
   const domains = domainSets(graph);
-  const wanted = Math.min(MOST_USER_CASES, Math.max(USER_CASES, users.length / 6));
+  const wanted = Math.min(MOST_USER_CASES, Math.max(USER_CASES, users.length / 6)) * (domains.length > 0 ? 1.5 : 1);
   const waiting = users.toReversed();
   let [asked, halfLife]: [number, number | undefined] = [0, undefined];
   for (let fold = 0; fold < USER_FOLDS && asked < wanted && waiting.length > 0; fold++) {
@@ -54,7 +55,7 @@ function addNewItemExamples(
   graph: Graph,
   examples: Examples,
   users: readonly Node[],
-  halfLife: number | undefined,
+  { links, halfLife }: Pick<Model, 'links' | 'halfLife'>,
   random: () => number,
 ): void {
   const tried = shuffled(
@@ -70,7 +71,7 @@ function addNewItemExamples(
     graph.withholding(
       (_user, item) => fresh.has(item),
       () => {
-        const recommender = new Recommender(graph.terms, { links: fitForNewItems(graph), halfLife });
+        const recommender = new Recommender(graph.terms, { links: withoutItems(graph, links, fresh), halfLife });
         for (const one of cases) examples.add(recommender, one);
       },
     );
@@ -80,6 +81,7 @@ function addNewItemExamples(
 /** Holds out some users and then some items, and records what the sources say of the feedback that they cannot see. */
 export function validate(
   graph: Graph,
+  links: LearnedLinks,
   random: () => number,
   report: (done: number) => void,
 ): { examples: Examples; halfLife?: number } {
@@ -90,6 +92,6 @@ export function validate(
   const examples = new Examples(graph, random);
   const halfLife = addUserExamples(graph, examples, users, random, (done) => report(0.75 * done));
   report(0.75);
-  addNewItemExamples(graph, examples, users, halfLife, random);
+  addNewItemExamples(graph, examples, users, { links, halfLife }, random);
   return { examples, halfLife };
 }

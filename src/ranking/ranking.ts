@@ -15,7 +15,7 @@ import { everythingReached, mostPromising, totals, type Sketcher } from './short
 import { Situations, situationsAt, UNTRIED } from './situations.js';
 
 /** How many items AUTO scores beyond those asked for: the most promising, and the most popular. */
-const [PROMISING, POPULAR] = [Number(process.env.PR ?? 200), 40];
+const [PROMISING, POPULAR] = [200, 40];
 
 /** The catalogue as one profile sees it under one blend. */
 export class Ranking {
@@ -32,7 +32,9 @@ export class Ranking {
     this.graph = viewpoint.graph;
     this.walks = blend.sources.map((source) => source.walk(viewpoint));
     this.situations = new Situations(viewpoint);
-    this.#mixes = situationsAt(viewpoint.profile.seeds.size).map((situation) => blend.mixFor(situation));
+    this.#mixes = situationsAt(viewpoint.profile.seeds.size)
+      .filter(({ isForeign }) => !isForeign || this.situations.hasForeign)
+      .map((situation) => blend.mixFor(situation));
     this.#sketchers = this.walks.map((walk, source) => {
       const sinks = new Map<Node, Sink>();
       const sinkOf = (scale: number): Sink =>

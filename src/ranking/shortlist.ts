@@ -6,7 +6,7 @@ import type { Node } from '../graph/tables/dictionary.js';
 import type { Situations } from './situations.js';
 
 /** About how many paths each source may follow to find promising items. */
-const BUDGET = Number(process.env.BU ?? 1500);
+const BUDGET = 1500;
 
 /** Of a source's best total. */
 const NEGLIGIBLE = 0.011;

@@ -15,11 +15,15 @@ export const DISLIKED = semrec('disliked');
 
 /** Training weighs each kind of feedback, and uses by whether they are many or few for this person. */
 function feedbackFacets({ profile }: Viewpoint): (seed: Seed) => Term {
-  const counts = Float64Array.from([...profile.seeds.values()].filter(({ kind }) => kind === 'CONSUME'), ({ value = 1 }) => value).sort();
+  const counts = Float64Array.from(
+    [...profile.seeds.values()].filter(({ kind }) => kind === 'CONSUME'),
+    ({ value = 1 }) => value,
+  ).sort();
   const usual = counts[counts.length >> 1];
   return ({ kind, weight, value = 1 }) => {
     if (weight <= 0) return weight < 0 ? DISLIKED : semrec('ratedLow');
-    if (kind === 'CONSUME') return semrec(value > 1.5 * usual ? 'usedMuch' : value < usual / 1.5 ? 'usedLittle' : 'used');
+    if (kind === 'CONSUME')
+      return semrec(value > 1.5 * usual ? 'usedMuch' : value < usual / 1.5 ? 'usedLittle' : 'used');
     return semrec(kind === 'VIEW' ? 'viewed' : weight < 1 ? 'ratedWell' : 'liked');
   };
 }
@@ -44,18 +48,19 @@ export function alsoChosenReason(
 }
 
 /** Seed → the people who know it → item, along the links that training found. */
-const linkSource = (
-  kind: LinkKind,
-  weightOf: (seed: Seed) => number,
-): EvidenceSource => ({
+const linkSource = (kind: LinkKind, weightOf: (seed: Seed) => number): EvidenceSource => ({
   name: `${kind}Links`,
   kind: 'SIMILAR_TASTE',
   walk(viewpoint) {
- const { graph, profile, links, minGroupSize } = viewpoint;
- const facetOf = viewpoint.once(feedbackFacets);
+    const { graph, profile, links, minGroupSize } = viewpoint;
+    const facetOf = viewpoint.once(feedbackFacets);
     const quorum = new Quorum(minGroupSize, profile.seeds);
     const starts = (links.has(kind) ? [...profile.seeds.values()] : [])
-      .map((seed) => ({ seed, weight: weightOf(seed), facet: kind !== 'seen' && seed.weight < 0 ? undefined : graph.terms.intern(facetOf(seed)) }))
+      .map((seed) => ({
+        seed,
+        weight: weightOf(seed),
+        facet: kind !== 'seen' && seed.weight < 0 ? undefined : graph.terms.intern(facetOf(seed)),
+      }))
       .filter(({ weight }) => weight !== 0);
     return {
       accumulate(sinkFor) {

@@ -17,16 +17,26 @@ import { closeChoices } from './similar-taste.js';
 
 // Both sources here go on from the favourites of people like the asker, to items that those people do not know.
 
-const [FAVOURITES_FOR_FACTS, FAVOURITES_FOR_LINKS] = [100, 40];
+const [FAVOURITES_FOR_FACTS, FAVOURITES_FOR_LINKS, CARRIED_FEATURES] = [150, 40, 200];
 
-const CARRIED_FEATURES = Number(process.env.CF ?? 200);
+/** Puts the weights of links between items on the scale of a group's shares. */
+const LINK_WEIGHT = 10;
 
-const byFeature = new Tally();
+const [byFeature, byItem] = [new Tally(), new Tally()];
 
+/** What the asker's neighbours chose, and what the people chose who know each thing that the asker has tried. */
 function favouritesOf(viewpoint: Viewpoint): Weighted[] {
+  const { graph, profile, links, minGroupSize } = viewpoint;
   const byTaste = viewpoint.once(closeChoices);
   const { items, weights } = byTaste.items.length > 0 ? byTaste : viewpoint.once(profileChoices);
-  return heaviest(viewpoint.graph, items, (_, n) => weights[n], FAVOURITES_FOR_FACTS);
+  const quorum = new Quorum(minGroupSize, profile.seeds);
+  byItem.reset(graph.terms.size);
+  items.forEach((item, n) => byItem.add(item, weights[n]));
+  for (const { item, weight, recency = 1 } of byTaste.items.length > 0 ? profile.seeds.values() : []) {
+    if (links.has('seen') || weight > 0)
+      links.spread(links.has('seen') ? 'seen' : 'liked', item, LINK_WEIGHT * recency, quorum, byItem);
+  }
+  return heaviest(graph, byItem.touched, (item) => byItem.gains[item], FAVOURITES_FOR_FACTS);
 }
 
 function stepsFromAsker({ graph, profile }: Viewpoint, relation: string, to: Node): Step[] {
@@ -52,8 +62,10 @@ export const carriedFacts: EvidenceSource = {
     const { graph, minGroupSize } = viewpoint;
     const { features, tastes, users } = graph;
     const { held, value } = features;
+    const favourites = viewpoint.once(favouritesOf);
+
     byFeature.reset(features.highest + 1);
-    for (const { node, weight } of viewpoint.once(favouritesOf)) {
+    for (const { node, weight } of favourites) {
       for (let n = held.start(node), end = held.end(node); n < end; n++)
         byFeature.add(held.targets[n], weight * held.weights[n]);
     }

@@ -61,5 +61,5 @@ const overallTaste = (name: string, maxRank: number): EvidenceSource => ({
   },
 });
 
-export const broadTaste = overallTaste('broadTaste', Number(process.env.BR ?? 16));
+export const broadTaste = overallTaste('broadTaste', 16);
 export const fineTaste = overallTaste('fineTaste', Infinity);
