@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 
 const PROGRAM = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
 const KEY = 'a-key-for-benchmarks';
-const env = { ...process.env, SEMREC_ADMIN_KEY: KEY };
+const env = { ...process.env, SEMREC_ADMIN_KEY: KEY, SEMREC_AUTO_TRAIN: 'false' };
 
 export async function milliseconds(work) {
   const start = performance.now();
@@ -16,6 +16,19 @@ export async function milliseconds(work) {
 
 export const command = (...args) =>
   execFileSync(process.execPath, [PROGRAM, ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] });
+
+const REPORT_MEMORY = `data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))`;
+
+/** The whole command's time, and the peak memory of its process with the worker. */
+export async function timedTraining(data) {
+  let output;
+  const time = await milliseconds(
+    () =>
+      (output = execFileSync(process.execPath, ['--import', REPORT_MEMORY, PROGRAM, 'train', '--data', data], { env })),
+  );
+  const kilobytes = Number(String(output).trim().split('\n').at(-1));
+  return `${(time / 1000).toFixed(1)} s, ${Math.round(kilobytes / 1024)} MB`;
+}
 
 export async function serve(data) {
   const child = spawn(process.execPath, [PROGRAM, 'serve', '--data', data, '--port', '0'], {

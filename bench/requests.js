@@ -12,6 +12,16 @@ export function requests({ items, users, topics }, pick) {
   return {
     'recommendations, ids': [forUser('', 'nodes { item { id } score }'), ofUser],
     'recommendations, explained': [forUser('', EXPLAINED), ofUser],
+    'recommendations, varied, distinct, a surprise': [
+      forUser(`diversity: 0.5, distinctBy: ["${EX}maker"], surprises: 1`, 'nodes { item { id } }'),
+      ofUser,
+    ],
+    ...Object.fromEntries(
+      ['INTEREST_PATHS', 'CONTENT', 'COLLABORATIVE', 'DEMOGRAPHIC', 'RESOURCE_CONTEXT'].map((strategy) => [
+        `recommendations, ${strategy}`,
+        [forUser(`strategy: ${strategy}`, 'nodes { item { id } }'), ofUser],
+      ]),
+    ),
     'recommendations, in a domain': [forUser(`domain: "${ITEM_CLASS}"`, 'nodes { item { id } }'), ofUser],
     'recommendations, 1,000 candidates': [
       'query ($user: ID, $candidates: [ID!]) { recommendations(user: $user, candidates: $candidates) { nodes { item { id } } } }',
@@ -37,6 +47,7 @@ export function requests({ items, users, topics }, pick) {
       'query ($user: ID!) { user(id: $user) { interests { weight } feedback { nodes { item { label } } } } }',
       ofUser,
     ],
+    similarUsers: ['query ($user: ID!) { user(id: $user) { similarUsers { similarity shared { id } } } }', ofUser],
     users: ['{ users { totalCount nodes { id } } }', () => ({})],
     item: [
       'query ($id: ID!) { item(id: $id) { label resources(property: "dct:subject") { label } } }',

@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { generate, ITEM_CLASS, seeded } from './generate.js';
-import { command, milliseconds, serve } from './product.js';
+import { command, milliseconds, serve, timedTraining } from './product.js';
 import { requests } from './requests.js';
 
 const SIZES = { small: { items: 2000, users: 1000 }, large: { items: 100_000, users: 50_000 } };
-const [WARM_UP, SAMPLES] = [100, 200];
+const [WARM_UP, SAMPLES] = [50, 100];
 
 async function median(work) {
   const times = [];
@@ -24,6 +24,8 @@ async function measure(size, folder) {
     command('import', ...files, '--data', data, '--item-class', ITEM_CLASS),
   );
   results['`semrec export`'] = await seconds(() => command('export', '--data', data));
+
+  results['`semrec train`'] = await timedTraining(data);
 
   let server;
   results['`semrec serve`, until ready'] = await seconds(async () => (server = await serve(data)));

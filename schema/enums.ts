@@ -75,7 +75,7 @@ export const SentenceShapeEnum = describedEnum<SentenceShape>('SentenceShape', '
   BROADER_INTEREST: 'The interest, {seed}, falls under {value}, the {property} of {item}.',
   RELATED_INTEREST:
     'The interest, {seed}, is related to {value}, the {property} of {item}; both may fall under {ancestor}.',
-  ALSO_CHOSEN: '{count} people who know {seed} chose {item}.',
+  ALSO_CHOSEN: '{count} people who tried {seed} chose {item}.',
   ALSO_CHOSEN_AGAINST: 'The same, where it counts against {item} because the user disliked {seed}.',
   SIMILAR_TASTE: '{count} people with similar feedback chose {item}.',
   SIMILAR_TASTE_LINK: 'People with similar feedback chose {value}, and {count} people chose both that and {item}.',

@@ -30,7 +30,7 @@ describe.each(['untrained', 'trained'])('behaviour, %s,', (state) => {
   it('passes through a group, never a name', async () => {
     const engine = await ready(`${LISTENERS} user:me did:LIKE item:hit .`);
     const [path] = engine.explain('pair', { user: 'me', strategy: 'COLLABORATIVE' }).recommendation.paths(9);
-    expect(path.sentence()).toBe('You liked hit, and 2 people who know it chose this.');
+    expect(path.sentence()).toBe('You liked hit, and 2 people who tried it chose this.');
     expect(path.steps.map(({ to, origin }) => [to.label(), origin])).toEqual([
       ['hit', 'STATED'],
       ['2 people', 'LEARNED'],

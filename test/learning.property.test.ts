@@ -9,6 +9,8 @@ import { casesOfNewItems, casesOfUser } from '../src/learning/cases.js';
 import { seeded, shuffled } from '../src/learning/chance.js';
 import { CoOccurrence } from '../src/learning/co-occurrence.js';
 import { Examples } from '../src/learning/examples.js';
+import { solveColumns } from '../src/learning/fact-factors.js';
+import { fitFactors } from '../src/learning/factors.js';
 import { Gram } from '../src/learning/gram.js';
 import { fitLinks } from '../src/learning/links.js';
 import { Objective } from '../src/learning/objective.js';
@@ -78,6 +80,16 @@ describe('the fast parts equal obvious ones', () => {
       }
     }));
 
+  it('conjugate gradients', () =>
+    check(matrices(4), (rows) => {
+      const apply = (x) =>
+        x.map((value, n) => value + sum(range(4).map((b) => product(rows, n >> 1, b) * x[2 * b + (n % 2)])));
+      const right = Float64Array.of(1, 0, 2, 0, -1, 3, 0.5, 0);
+      expect([...apply(solveColumns(apply, right, 2, 6))]).toEqual(
+        Array.from(right, (value) => expect.closeTo(value, 6)),
+      );
+    }));
+
   it("a group's choices", () =>
     check(matrices(6), fc.integer({ min: 2, max: 4 }), (rows, minGroupSize) => {
       const lists = new Adjacency();
@@ -94,6 +106,15 @@ describe('the fast parts equal obvious ones', () => {
       });
       expect(Array.from(items, (item, n) => [item, weights[n], people[n]]).sort()).toEqual(expected);
     }));
+});
+
+it('finds directions of taste that are orthonormal and keep separate audiences apart', () => {
+  const rows = range(60).map((user) => range(60).map((item) => Number(item % 4 === user % 4)));
+  const { rank, vectors } = fitFactors(sparse(rows), 60);
+  const likeness = (a, b) => sum(range(rank).map((k) => vectors[a * rank + k] * vectors[b * rank + k]));
+  expect(range(8).map((item) => likeness(0, item))).toEqual(
+    range(8).map((item) => expect.closeTo(item % 4 === 0 ? 1 / 15 : 0, 5)),
+  );
 });
 
 it("the objective's gradient equals its slope, found by nudging each parameter", () => {

@@ -89,7 +89,7 @@ export function englishTemplate({ shape, cause, count, ancestor }: Wording, prop
     }
     case 'ALSO_CHOSEN':
       if (cause === 'SIMILAR') return '{count} people who chose {seed} also chose this.';
-      return `{opening}, ${cause === 'DISLIKE' ? 'but' : 'and'} {count} people who know it chose this.`;
+      return `{opening}, ${cause === 'DISLIKE' ? 'but' : 'and'} {count} people who tried it chose this.`;
     case 'ALSO_CHOSEN_AGAINST':
       return '{opening}, and this appeals to the same people.';
     case 'SIMILAR_TASTE':
