@@ -88,7 +88,11 @@ export class ExplainArgs extends RankingArgs {
   @Required(() => ID, 'The item to ask about.')
   item!: string;
 
-  @Defaulted(() => Int, 10, 'The size of the first page, which matters with `diversity` and `surprises`.')
+  @Defaulted(
+    () => Int,
+    10,
+    'The size of a page. `diversity` and `surprises` are followed for 20 pages, and then the rank is by score.',
+  )
   first!: number;
 }
 

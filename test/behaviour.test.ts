@@ -51,6 +51,12 @@ describe.each(['untrained', 'trained'])('behaviour, %s,', (state) => {
     expect(personal(engine, { user: 'me', includeSeen: true })).toEqual([]);
   });
 
+  it('drops a link once feedback behind it is taken back', async () => {
+    const engine = await ready(likes({ me: 'x y', only: 'x y' }));
+    await engine.execute({ type: 'removeFeedback', user: 'me', item: 'y' });
+    expect(personal(engine, { user: 'me' })).toEqual([]);
+  });
+
   it('obeys a larger group size at once', async () => {
     const engine = await ready(LISTENERS);
     expect(personal(engine, { likes: ['hit'] })).toEqual(['pair']);
@@ -83,13 +89,22 @@ it('counts a dislike against what the same people chose', async () => {
   ]);
 });
 
+it('says "but" after a low rating', async () => {
+  const engine = await engineOf(
+    `${likes({ a: 'x y', b: 'x y' })} user:me <urn:semrec:feedback:RATING?value=1> item:x .`,
+  );
+  await engine.trainer.train();
+  expect(sentences(engine, 'y', { user: 'me' })).toEqual([
+    'Popular with 2 people.',
+    'You gave a rating of 1 to x, but 2 people who tried it chose this.',
+  ]);
+});
+
 it('carries behaviour through facts to an item that nobody has rated', async () => {
   const engine = await engineWith(
     `${likes({ a: 'x y', b: 'x y' })} item:x a ex:Item . item:y a ex:Item ; dbo:director ex:Varda . item:new a ex:Item ; dbo:director ex:Varda .`,
   );
-  expect(sentences(engine, 'new', { likes: ['x'] })).toEqual([
-    'People like you chose others that are directed by Varda.',
-  ]);
+  expect(sentences(engine, 'new', { likes: ['x'] })).toEqual(['People like you chose others directed by Varda.']);
 });
 
 it('recommends to a newcomer what people with the same attributes, interests or age chose', async () => {
@@ -160,6 +175,14 @@ describe('resource contexts', () => {
       maps: expect.closeTo((2 * s1) / 4, 8),
       mail: expect.closeTo((2 * f1) / 4, 8),
     });
+  });
+
+  it("do not let one person's like stand out", async () => {
+    const engine = await engineWith(
+      `${likes({ m: 'x h z', n: 'x h' })} item:h ex:related item:y , item:z . item:y a ex:Item . item:z a ex:Item .`,
+    );
+    const { y, z } = scores(engine, { likes: ['x'], strategy: 'RESOURCE_CONTEXT' });
+    expect([y > 0, z]).toEqual([true, y]);
   });
 
   it('reach as far as the setting says', async () => {

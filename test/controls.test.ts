@@ -84,3 +84,16 @@ it.each([
 ])('refuses %s', async (args, message) =>
   expect(await (await serve(await shelf())).refusal(`{ recommendations(${args}) { nodes { score } } }`)).toBe(message),
 );
+
+it.each([{ diversity: 0.7 }, { surprises: 1, distinctBy: ['ex:work'] }])(
+  'explains every page as it is served, with %j',
+  async (controls) => {
+    const [engine, request, served] = [await shelf(), { ...controls, first: 2 }, []];
+    for (let page = { hasNextPage: true }; page.hasNextPage; served.push(...page.nodes))
+      page = engine.recommend({ ...request, after: page.endCursor });
+    const explained = served.map(({ item }) => engine.explain(item.id, request));
+    expect(explained.map(({ rank, recommendation }) => [rank, recommendation.score])).toEqual(
+      served.map(({ score }, n) => [n + 1, score]),
+    );
+  },
+);

@@ -77,6 +77,12 @@ describe('training', () => {
     const stateOf = async ({ ask }) => (await ask('{ training { state } }')).training.state;
     await expect.poll(() => stateOf(eager), { timeout: 90_000, interval: 200 }).toBe('READY');
     expect(await stateOf(idle)).toBe('UNTRAINED');
+
+    // One deletion is enough, since the model must forget it.
+    await eager.ask('mutation { deleteUser(id: "1") { removed } }');
+    const pending = async () => (await eager.ask('{ training { changesSince } }')).training.changesSince;
+    expect(await pending()).toBeGreaterThan(0);
+    await expect.poll(pending, { timeout: 90_000, interval: 200 }).toBe(0);
   });
 
   it('says what it learned, from the command line, and copes with an empty knowledge base', async () => {
@@ -121,12 +127,13 @@ describe('evaluation', () => {
     expect(await clientOf(url).ask('{ training { state } }')).toEqual({ training: { state: 'UNTRAINED' } });
   });
 
-  it('refuses a split by time without times', async () => {
-    const engine = await openEngine();
-    await importFiles(engine, { 'a.csv': 'user,item\n1,2' });
-    await expect(engine.evaluate({ split: 'time', k: 10, users: 9, seed: '' })).rejects.toThrow(
-      'needs feedback with times',
-    );
+  it('refuses a split by time without times, and still reports the others', async () => {
+    const [data, report] = [scratch(), join(scratch(), 'a.json')];
+    const rows = Array.from({ length: 60 }, (_, n) => `${n % 6},${n % 11}`);
+    await semrec('import', ...filesWith({ 'a.csv': ['user,item', ...rows].join('\n') }), '--data', data);
+    const outcome = await semrec('evaluate', '--data', data, '--split', 'time', 'random', '--json', report);
+    expect(outcome).toMatchObject({ status: 1, stderr: expect.stringContaining('needs feedback with times') });
+    expect(JSON.parse(readFileSync(report, 'utf8')).map(({ split }) => split)).toEqual(['random']);
   });
 
   it('gives the figures worked out on paper', () => {

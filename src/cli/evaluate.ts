@@ -1,5 +1,7 @@
-import { writeFile } from 'node:fs/promises';
+import { access, constants, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
+import { badInput, codeOf, messageOf } from '../errors.js';
 import type { Evaluation, EvaluationOptions } from '../learning/evaluate.js';
 import { SPLITS } from '../learning/splits.js';
 import { STRATEGIES, type Strategy } from '../ranking/strategies.js';
@@ -29,17 +31,25 @@ function tableLines(evaluation: Evaluation): string[] {
 }
 
 async function run({ data, split: splits, strategy: strategies, json, html, k, users, seed }: Flags): Promise<void> {
-  const evaluations: Evaluation[] = [];
+  // Better now than after minutes of training.
+  for (const path of [json ?? [], html ?? []].flat()) await access(dirname(path), constants.W_OK);
+  const [evaluations, refusals]: [Evaluation[], string[]] = [[], []];
   await withKnowledgeBase(data, { create: false }, async (base) => {
     for (const split of splits) {
       if (process.stderr.isTTY) console.error(`Training and measuring on the ${split} split…`);
-      const evaluation = await base.evaluate({ split, k, users, seed, strategies });
-      evaluations.push(evaluation);
-      print(tableLines(evaluation));
+      try {
+        const evaluation = await base.evaluate({ split, k, users, seed, strategies });
+        evaluations.push(evaluation);
+        print(tableLines(evaluation));
+      } catch (error) {
+        if (codeOf(error) !== 'BAD_USER_INPUT') throw error;
+        refusals.push(messageOf(error));
+      }
     }
   });
   if (json) await writeFile(json, `${JSON.stringify(evaluations, undefined, 2)}\n`);
   if (html) await writeFile(html, htmlReport(evaluations));
+  if (refusals.length > 0) throw badInput(refusals.join(' '));
 }
 
 export const evaluateCommand = (): Command =>

@@ -102,7 +102,8 @@ export class Engine {
 
   async execute(command: Command): Promise<WriteResult> {
     const result = await this.writer.execute(command);
-    this.trainer.noteChanges(result.added + result.removed);
+    const tookFeedbackBack = result.removed > 0 && (command.type === 'deleteUser' || command.type === 'removeFeedback');
+    this.trainer.noteChanges(result.added + result.removed, tookFeedbackBack);
     return result;
   }
 

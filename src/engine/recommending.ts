@@ -1,9 +1,10 @@
 import { at, quoted, SemrecError } from '../errors.js';
 import { profileOf, type Profile } from '../evidence/profile.js';
 import type { Graph } from '../graph/graph.js';
+import type { Node } from '../graph/tables/dictionary.js';
 import { outranks, type Scored } from '../ranking/best.js';
 import type { Filter } from '../ranking/filter.js';
-import { arrange, beyond } from '../ranking/page.js';
+import { arrange, beyond, type Placed } from '../ranking/page.js';
 import type { Ranking } from '../ranking/ranking.js';
 import type { Recommender } from '../ranking/recommender.js';
 import { MAX_DEPTH, Served } from '../ranking/served.js';
@@ -11,6 +12,8 @@ import { checkCount, Page, type PageRequest } from './paging.js';
 import { Recommendation } from './recommendation.js';
 import { namesOf, requestedFilter, requestedProfile, type FilterRequest, type RankingRequest } from './request.js';
 import type { Item } from './resource.js';
+
+const MAX_PAGES_EXPLAINED = 20;
 
 export interface Explanation {
   /** From 1. Undefined where the item is left out. */
@@ -70,7 +73,24 @@ function itemsAbove(ranking: Ranking, filter: Filter, { item, score }: Scored): 
   return all.filter((other) => !isBelow(other) && filter.admits(other.item, other.score));
 }
 
-/** `first` matters where diversity or surprises rearrange the first page. */
+/** The first page, or where diversity or surprises rearrange each page, as many as it takes to come to the item. */
+function pagesUpTo(
+  item: Node,
+  ranking: Ranking,
+  filter: Filter,
+  request: RankingRequest & { first?: number },
+): Placed[] {
+  const size = checkCount('first', request.first ?? 10);
+  const served: Placed[] = [];
+  for (let left = request.diversity || request.surprises ? MAX_PAGES_EXPLAINED : 1; left > 0; left--) {
+    const { page, hasMore } = arrange(ranking, filter.narrowedTo(beyond(served, filter)), size, request);
+    served.push(...page);
+    if (!hasMore || served.length >= MAX_DEPTH || page.some((placed) => placed.item === item)) break;
+  }
+  return served;
+}
+
+/** `first` matters where diversity or surprises rearrange the pages. */
 export function explain(
   graph: Graph,
   recommender: Recommender,
@@ -83,7 +103,7 @@ export function explain(
   const profile = requestedProfile(graph, request);
   const filter = requestedFilter(graph, profile, request);
   const ranking = recommender.ranking(graph, profile, request.strategy);
-  const { page } = arrange(ranking, filter, checkCount('first', request.first ?? 10), request);
+  const page = pagesUpTo(item, ranking, filter, request);
   const position = page.findIndex((placed) => placed.item === item);
   if (position >= 0)
     return { rank: position + 1, recommendation: new Recommendation(ranking, page[position]), exclusions: [] };

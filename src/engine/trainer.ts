@@ -28,6 +28,9 @@ const [DUE_SHARE, LEAST_CHANGES] = [0.05, 100];
 /** A burst of writes should lead to one run, not to one for its start and one for its end. */
 const SETTLING_MS = 5000;
 
+/** Waiting this many times as long as a run takes keeps a busy server from training all day. */
+const RESTS_A_RUN = 5;
+
 const DAY_MS = 86_400_000;
 
 const fitsThisVersion = ({ blend }: Model) =>
@@ -43,6 +46,8 @@ export class Trainer {
   #changes = 0;
   /** After a failure, only further changes lead to another try. */
   #changesAtFailure = 0;
+  /** The model knows feedback that somebody has since taken back. */
+  #knowsTooMuch = false;
   #onFailure?: (error: unknown) => void;
   #timer?: NodeJS.Timeout;
   readonly #evaluations = new Turns();
@@ -106,15 +111,20 @@ export class Trainer {
     this.noteChanges(0);
   }
 
-  noteChanges(count: number): void {
+  noteChanges(count: number, tookFeedbackBack = false): void {
     this.#changes += count;
+    this.#knowsTooMuch ||= tookFeedbackBack && (this.#model !== undefined || this.#run !== undefined);
     const enough = Math.max(LEAST_CHANGES, DUE_SHARE * (this.#model?.report.statements ?? 0));
     const isDue = this.#changes - this.#changesAtFailure >= enough && this.index.tables.events.size > 0;
-    if (!this.#onFailure || !isDue || this.#run || this.#timer) return;
-    this.#timer = setTimeout(() => {
-      this.#timer = undefined;
-      this.train().catch((error: unknown) => this.#onFailure?.(error));
-    }, SETTLING_MS).unref();
+    if (!this.#onFailure || !(isDue || this.#knowsTooMuch) || this.#run || this.#timer) return;
+    const rest = RESTS_A_RUN * 1000 * (this.#model?.report.seconds ?? 0);
+    this.#timer = setTimeout(
+      () => {
+        this.#timer = undefined;
+        this.train().catch((error: unknown) => this.#onFailure?.(error));
+      },
+      Math.max(SETTLING_MS, rest),
+    ).unref();
   }
 
   async stop(): Promise<void> {
@@ -130,6 +140,7 @@ export class Trainer {
 
   async #train(): Promise<void> {
     const covered = this.#changes;
+    this.#knowsTooMuch = false;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#progress = { stage: 'Copying the data', done: 0 };

@@ -42,6 +42,8 @@ export interface Wording {
   /** How many people the path passes through. */
   readonly count?: number;
   readonly rating?: number;
+  /** The seed was tried, and not liked. */
+  readonly isLetdown?: boolean;
 }
 
 export interface Reason {

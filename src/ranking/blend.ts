@@ -1,4 +1,4 @@
-import { DISLIKED, likedLinks, seenLinks, walkLinks } from '../evidence/behaviour/also-chosen.js';
+import { LETDOWNS, likedLinks, seenLinks, walkLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
 import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
 import { predictedTaste } from '../evidence/behaviour/predicted-taste.js';
@@ -55,7 +55,7 @@ const TYPICAL_FANS = 3;
 export const AUTO_SOURCES = INPUTS.map(([source]) => source);
 export const AUTO_LAYOUT = new Layout(INPUTS.length + 1, Object.keys(UNITS).length);
 
-export const usualFacetWeight = (facet: Term): number => (facet === DISLIKED ? 0.02 : 1);
+export const usualFacetWeight = (facet: Term): number => (LETDOWNS.includes(facet) ? 0.02 : 1);
 
 /** `spill` is how much of each input the other units get. */
 export function usualParameters(spill = 0): Float64Array {

@@ -53,7 +53,7 @@ function byName<T>(entries: Record<string, T>): Map<string, T> {
 }
 
 /** The template that applies where the admin has set none. */
-export function englishTemplate({ shape, cause, count, ancestor }: Wording, propertyWords: string): string {
+export function englishTemplate({ shape, cause, count, ancestor, isLetdown }: Wording, propertyWords: string): string {
   // "is similar to" and "influenced by" are phrases already.
   const preposition = /^(?:is )?(about|.+ (?:of|to|by|in|on|with|from|for))$/.exec(propertyWords)?.[1];
   const phrase = PHRASES.get(propertyWords) ?? preposition;
@@ -66,6 +66,7 @@ export function englishTemplate({ shape, cause, count, ancestor }: Wording, prop
     case 'OPENING':
       return OPENINGS[cause ?? 'LIKE'];
     case 'SHARED_FACT':
+      if (cause === 'SIMILAR' && phrase === 'starring') return '{opening}, this stars {value}.';
       if (cause === 'SIMILAR')
         return phrase ? `{opening}, this is ${phrase} {value}.` : '{opening}, its {property} is {value}.';
       return phrase ? `{opening}, also ${phrase} {value}.` : '{opening}, which has the same {property}: {value}.';
@@ -89,7 +90,7 @@ export function englishTemplate({ shape, cause, count, ancestor }: Wording, prop
     }
     case 'ALSO_CHOSEN':
       if (cause === 'SIMILAR') return '{count} people who chose {seed} also chose this.';
-      return `{opening}, ${cause === 'DISLIKE' ? 'but' : 'and'} {count} people who tried it chose this.`;
+      return `{opening}, ${isLetdown ? 'but' : 'and'} {count} people who tried it chose this.`;
     case 'ALSO_CHOSEN_AGAINST':
       return '{opening}, and this appeals to the same people.';
     case 'SIMILAR_TASTE':
@@ -98,11 +99,12 @@ export function englishTemplate({ shape, cause, count, ancestor }: Wording, prop
       return 'People with taste like yours chose {value}, and {count} people who chose that also chose this.';
     case 'SIMILAR_TASTE_FACT':
       return phrase
-        ? `People like you chose others that are ${phrase} {value}.`
+        ? `People like you chose others ${phrase} {value}.`
         : 'People like you chose others with the same {property}: {value}.';
     case 'OVERALL_TASTE':
       return 'Over all, your taste is close to that of the {count} people who chose this.';
     case 'SIMILAR_CONTEXT':
+      if (cause === 'SIMILAR') return '{count} people are connected both to things near {seed} and to this.';
       return '{count} people who have much in common with you are connected to this.';
     case 'SIMILAR_PROFILE':
       return '{count} people with a profile like yours chose this.';

@@ -44,7 +44,10 @@ export class Filter {
   }
 
   narrowedTo(only: (item: Node) => boolean): Filter {
-    return new Filter(this.profile, { ...this.options, only });
+    return new Filter(this.profile, {
+      ...this.options,
+      only: (item) => (this.options.only?.(item) ?? true) && only(item),
+    });
   }
 
   /** Without a score, by the rules that need none. */

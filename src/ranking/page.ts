@@ -55,13 +55,9 @@ export function arrange(
   const hasMore = best.length > size;
   if (surprises === 0) return { page: ordinary, hasMore };
 
-  const kept = ordinary.slice(0, Math.max(0, size - surprises));
-  const picks = surprisesFor(ranking, filter, kept, Math.min(surprises, size));
-  // Where there are too few surprises, ordinary items keep their places.
-  const page = [...kept, ...ordinary.slice(kept.length).filter(({ item }) => beyond(picks, filter)(item))].slice(
-    0,
-    size - picks.length,
-  );
+  const picks = surprisesFor(ranking, filter, ordinary, Math.min(surprises, size));
+  // What is on the page anyway is no surprise. Where there are too few surprises, ordinary items keep their places.
+  const page = ordinary.slice(0, size - picks.length);
   const floor = page.at(-1)?.score ?? 0;
   const lifted = picks.map(({ item, score }) => ({
     item,

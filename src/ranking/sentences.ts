@@ -44,7 +44,8 @@ export function sentenceFor(graph: Graph, wording: Wording, language?: string): 
   const template =
     storedTemplate(graph, wording, language) ??
     englishTemplate(wording, predicate === undefined ? '' : graph.roles.words(predicate));
-  return template.replace(PLACEHOLDER, (_, placeholder: Placeholder) => fill(placeholder));
+  // A title that ends in a question mark needs no full stop.
+  return template.replace(PLACEHOLDER, (_, placeholder: Placeholder) => fill(placeholder)).replace(/(?<=[.?!])\.$/, '');
 }
 
 /** For a chain that has no template: each of its facts, the way round that it was stated. */

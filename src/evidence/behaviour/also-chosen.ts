@@ -10,8 +10,10 @@ import type { Viewpoint } from '../viewpoint.js';
 import { groupNode, learnedStep } from './group.js';
 import { Quorum } from './item-links.js';
 
-/** The facet of seeds that were disliked. Unless training finds that they predict likes, it counts for next to nothing. */
-export const DISLIKED = semrec('disliked');
+const [DISLIKED, RATED_LOW] = [semrec('disliked'), semrec('ratedLow')];
+
+/** Unless training finds that these predict likes, they count for next to nothing. */
+export const LETDOWNS = [DISLIKED, RATED_LOW];
 
 /** Training weighs each kind of feedback, and uses by whether they are many or few for this person. */
 function feedbackFacets({ profile }: Viewpoint): (seed: Seed) => Term {
@@ -21,7 +23,7 @@ function feedbackFacets({ profile }: Viewpoint): (seed: Seed) => Term {
   ).sort();
   const usual = counts[counts.length >> 1];
   return ({ kind, weight, value = 1 }) => {
-    if (weight <= 0) return weight < 0 ? DISLIKED : semrec('ratedLow');
+    if (weight <= 0) return weight < 0 ? DISLIKED : RATED_LOW;
     if (kind === 'CONSUME')
       return semrec(value > 1.5 * usual ? 'usedMuch' : value < usual / 1.5 ? 'usedLittle' : 'used');
     return semrec(kind === 'VIEW' ? 'viewed' : weight < 1 ? 'ratedWell' : 'liked');
@@ -43,7 +45,13 @@ export function alsoChosenReason(
 ): Reason {
   return {
     steps: [...stepToSeed(graph, user, seed), ...stepsThroughPeople(graph, seed.item, count, item)],
-    wording: { shape: isAgainst ? 'ALSO_CHOSEN_AGAINST' : 'ALSO_CHOSEN', ...seedWording(seed), count, item },
+    wording: {
+      shape: isAgainst ? 'ALSO_CHOSEN_AGAINST' : 'ALSO_CHOSEN',
+      ...seedWording(seed),
+      isLetdown: seed.weight <= 0,
+      count,
+      item,
+    },
   };
 }
 
@@ -54,7 +62,7 @@ const linkSource = (kind: LinkKind, weightOf: (seed: Seed) => number): EvidenceS
   walk(viewpoint) {
     const { graph, profile, links, minGroupSize } = viewpoint;
     const facetOf = viewpoint.once(feedbackFacets);
-    const quorum = new Quorum(minGroupSize, profile.seeds);
+    const quorum = new Quorum(minGroupSize, profile.seeds, graph.tastes);
     const starts = (links.has(kind) ? [...profile.seeds.values()] : [])
       .map((seed) => ({
         seed,

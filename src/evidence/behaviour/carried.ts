@@ -29,7 +29,7 @@ function favouritesOf(viewpoint: Viewpoint): Weighted[] {
   const { graph, profile, links, minGroupSize } = viewpoint;
   const byTaste = viewpoint.once(closeChoices);
   const { items, weights } = byTaste.items.length > 0 ? byTaste : viewpoint.once(profileChoices);
-  const quorum = new Quorum(minGroupSize, profile.seeds);
+  const quorum = new Quorum(minGroupSize, profile.seeds, graph.tastes);
   byItem.reset(graph.terms.size);
   items.forEach((item, n) => byItem.add(item, weights[n]));
   for (const { item, weight, recency = 1 } of byTaste.items.length > 0 ? profile.seeds.values() : []) {
@@ -94,7 +94,7 @@ export const carriedLinks: EvidenceSource = {
   kind: 'SIMILAR_TASTE',
   walk(viewpoint) {
     const { graph, profile, links, minGroupSize } = viewpoint;
-    const quorum = new Quorum(minGroupSize, profile.seeds);
+    const quorum = new Quorum(minGroupSize, profile.seeds, graph.tastes);
     const favourites = links.has('liked')
       ? viewpoint
           .once(favouritesOf)

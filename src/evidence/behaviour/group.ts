@@ -7,7 +7,7 @@ import type { SentenceShape } from '../../model/wording.js';
 import { settled } from '../../precision.js';
 import { semrec } from '../../rdf/vocabulary.js';
 import type { Reason, Step } from '../path.js';
-import { askerOf } from '../profile.js';
+import { askerOf, seedWording } from '../profile.js';
 import type { Walk } from '../source.js';
 import type { Viewpoint } from '../viewpoint.js';
 
@@ -140,9 +140,14 @@ export function groupReason(
 ): Reason {
   const group = groupNode(graph, count);
   const link = shape === 'SIMILAR_CONTEXT' ? 'areConnectedTo' : 'chose';
+  const [seed] = profile.seeds.values();
+  const likeThis = seed?.kind === 'SIMILAR' ? seed : undefined;
   return {
-    steps: [learnedStep(graph, askerOf(graph, profile), relation, group), learnedStep(graph, group, link, item)],
-    wording: { shape, item, count },
+    steps: [
+      learnedStep(graph, likeThis?.item ?? askerOf(graph, profile), relation, group),
+      learnedStep(graph, group, link, item),
+    ],
+    wording: { shape, item, count, ...(likeThis && seedWording(likeThis)) },
   };
 }
 

@@ -1,6 +1,7 @@
 import { addTo } from '../../collections.js';
 import { IntColumn } from '../../graph/tables/column.js';
 import type { Dictionary, Node } from '../../graph/tables/dictionary.js';
+import type { Tastes } from '../../graph/tastes.js';
 import type { FactFactors, Factors, LearnedLinks, LinkKind } from '../../model/learned.js';
 import type { Sink } from '../source.js';
 
@@ -78,11 +79,14 @@ export class Quorum {
   constructor(
     private readonly size: number,
     private readonly seen: ReadonlyMap<Node, unknown>,
+    private readonly tastes: Tastes,
   ) {
     for (const item of seen.keys()) this.#maybeSeen[item & 1023] = 1;
   }
 
   isMet(people: number, item: Node): boolean {
-    return people > this.size || (people === this.size && !(this.#maybeSeen[item & 1023] && this.seen.has(item)));
+    // Feedback may have been taken back since the link was counted.
+    const left = Math.min(people, this.tastes.fans(item));
+    return left > this.size || (left === this.size && !(this.#maybeSeen[item & 1023] && this.seen.has(item)));
   }
 }
