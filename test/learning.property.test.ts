@@ -17,7 +17,7 @@ import { Objective } from '../src/learning/objective.js';
 import { nonNegativeRidge } from '../src/learning/regression.js';
 import { SparseBuilder, transposed } from '../src/learning/sparse.js';
 import { train } from '../src/learning/train.js';
-import { usualParameters } from '../src/ranking/blend.js';
+import { AUTO_LAYOUT, usualParameters } from '../src/ranking/blend.js';
 import { Filter } from '../src/ranking/filter.js';
 import { Recommender } from '../src/ranking/recommender.js';
 import { STRATEGIES } from '../src/ranking/strategies.js';
@@ -124,7 +124,7 @@ it("the objective's gradient equals its slope, found by nudging each parameter",
     new Recommender(graph.terms, { links: fitLinks(graph) }),
   ];
   const cases = [
-    ...casesOfUser(graph, graph.users.sorted[0], [], random),
+    ...casesOfUser(graph, graph.users.sorted[0], random),
     ...casesOfNewItems(graph, graph.users.sorted, new Set(graph.items.sorted.slice(0, 20)), 1),
   ];
   for (const one of cases) examples.add(recommender, one);
@@ -208,6 +208,21 @@ it('trains the same model from the same data in any order', () => {
   const [a, b] = [lines, shuffled(lines, seeded('order'))].map((some) => train(graphFrom(some)));
   expect(b.links).toEqual(a.links);
   expect([...b.blend.parameters]).toEqual(Array.from(a.blend.parameters, (value) => expect.closeTo(value, 2)));
+});
+
+it('learns to carry taste into a domain that a person has never tried', () => {
+  const lines = community({ users: 240, items: 160 }).map((line) =>
+    line.replace(/^item:(\d+) a ex:Item.*/, (_, n) => `item:${n} a ex:${n % 16 < 8 ? 'Item' : 'Album'} .`),
+  );
+  const graph = graphFrom([...lines, 'user:reader did:LIKE item:0 , item:16 , item:32 .'], ['Item', 'Album']);
+  const model = train(graph);
+  expect(model.blend.parameters.slice(-AUTO_LAYOUT.size).some((shift) => Math.abs(shift) > 0.1)).toBe(true);
+  const { nodes } = recommend(graph, new Recommender(graph.terms, model), {
+    user: 'reader',
+    domain: 'https://example.org/Album',
+    first: 5,
+  });
+  expect(nodes.map(({ item }) => item.id % 16)).toEqual([8, 8, 8, 8, 8]);
 });
 
 it('lets old feedback fade where tastes drift', () => {

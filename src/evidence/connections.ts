@@ -111,10 +111,8 @@ export function connectionsBetween(graph: Graph, from: Node, to: Node, maxSteps:
       joined.push({ weight, nodes, out, back });
     }
   }
-  const byNames = (a: Node[], b: Node[]) =>
-    a.reduce((order, node, n) => order || graph.terms.compare(node, b[n] ?? 0), 0);
   return joined
-    .sort((a, b) => b.weight - a.weight || byNames(a.nodes, b.nodes))
+    .sort((a, b) => b.weight - a.weight || graph.terms.compareLists(a.nodes, b.nodes))
     .slice(0, first)
     .map(({ weight, out, back }) => ({
       weight: [...out, ...back].reduce((product, { sign }) => product * sign, weight),

@@ -27,7 +27,7 @@ let places = new Int32Array(0);
 
 /** The walk that all paths ending in "feature ← item" share. */
 export function featureWalk<L extends Lead>(
-  { features, terms }: Graph,
+  { features }: Graph,
   leads: ReadonlyMap<Feature, readonly L[]>,
   { atItem, facetOf, describe }: Ending<L>,
 ): Walk {
@@ -46,13 +46,11 @@ export function featureWalk<L extends Lead>(
 
   return {
     sketch(sinkFor, budget) {
-      const { holders, value, route } = features;
-      const byName = (a: Feature, b: Feature) =>
-        terms.compare(value.get(a), value.get(b)) || terms.compare(route.get(a), route.get(b));
+      const { holders } = features;
       const isAffordable = totals.reduce((paths, { feature }) => paths + holders.count(feature), 0) <= budget;
       const ordered = isAffordable
         ? totals
-        : totals.toSorted((a, b) => settled(b.gain) - settled(a.gain) || byName(a.feature, b.feature));
+        : totals.toSorted((a, b) => settled(b.gain) - settled(a.gain) || features.compare(a.feature, b.feature));
       let left = budget;
       for (const [position, { feature, gain, loss }] of ordered.entries()) {
         if (holders.count(feature) > left && position >= ALWAYS_FOLLOWED) continue;

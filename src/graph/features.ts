@@ -1,7 +1,7 @@
 import type { Describer, Trait } from './describer.js';
 import { Links, type Adjacency } from './tables/adjacency.js';
 import { FloatColumn, IntColumn } from './tables/column.js';
-import type { Node } from './tables/dictionary.js';
+import type { Dictionary, Node } from './tables/dictionary.js';
 import type { NodeSet } from './tables/node-set.js';
 import { RowIndex } from './tables/row-index.js';
 
@@ -25,6 +25,7 @@ export class Features {
   constructor(
     private readonly describer: Pick<Describer, 'traitsOf'>,
     private readonly items: NodeSet,
+    private readonly terms: Dictionary,
   ) {
     this.#catalogueSize = items.size;
     this.refresh(items);
@@ -46,6 +47,14 @@ export class Features {
 
   count(item: Node): number {
     return this.#links.forward.count(item);
+  }
+
+  /** An order that does not depend on which feature came first. */
+  compare(a: Feature, b: Feature): number {
+    return (
+      this.terms.compare(this.value.get(a), this.value.get(b)) ||
+      this.terms.compare(this.route.get(a), this.route.get(b))
+    );
   }
 
   withValue(value: Node): Feature[] {

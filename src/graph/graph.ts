@@ -57,12 +57,12 @@ export class Graph {
   }
 
   get features(): Features {
-    return (this.#features ??= new Features(this.#describer, this.items));
+    return (this.#features ??= new Features(this.#describer, this.items, this.terms));
   }
 
   /** Which users have which attributes and interests. */
   get profiles(): Features {
-    return (this.#profiles ??= new Features(this.attributes, this.users));
+    return (this.#profiles ??= new Features(this.attributes, this.users, this.terms));
   }
 
   get tastes(): Tastes {

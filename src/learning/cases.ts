@@ -1,7 +1,7 @@
 import { profileOf, type Profile, type Seed } from '../evidence/profile.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
-import { domainsOf } from '../ranking/situations.js';
+
 import { shuffled } from './chance.js';
 
 /** A question with a known answer: given this much of a person, which items did they go on to like? */
@@ -42,13 +42,8 @@ export function caseOf({ items }: Graph, whole: Profile, known: readonly Seed[],
 /** All but the last fifth of a history. */
 export const mostOf = (order: readonly Seed[]): Seed[] => order.slice(0, Math.floor(order.length * (1 - HIDDEN_SHARE)));
 
-/** The cases that one held-out person gives: at each stage from a stranger to a regular, and in a domain new to them. */
-export function casesOfUser(
-  graph: Graph,
-  user: Node,
-  domains: readonly ReadonlySet<Node>[],
-  random: () => number,
-): Case[] {
+/** The cases that one held-out person gives: at each stage from a stranger to a regular. */
+export function casesOfUser(graph: Graph, user: Node, random: () => number): Case[] {
   const whole = profileOf(graph, { user });
   const order = () => inOrder(graph, whole, random);
   const firstLikes = (count: number) =>
@@ -64,14 +59,16 @@ export function casesOfUser(
     ...(hasProfile && (size <= 8 || random() < 0.3) ? [[]] : []),
   ].map((known) => caseOf(graph, whole, known));
 
-  for (const candidates of shuffled(domains, random).slice(0, 2)) {
-    const elsewhere = [...whole.seeds.values()].filter(({ item }) => !candidates.has(item));
-    if (elsewhere.length > 0) cases.push(caseOf(graph, whole, elsewhere, { kind: 'foreign', candidates }));
-  }
   return cases.filter(({ relevant }) => relevant.size > 0);
 }
 
-export const domainSets = (graph: Graph): Set<Node>[] => domainsOf(graph).map((domain) => new Set(domain));
+/** A person's history without one domain, and what they liked in it. */
+export function caseOfNewDomain(graph: Graph, user: Node, candidates: ReadonlySet<Node>): Case | undefined {
+  const whole = profileOf(graph, { user });
+  const elsewhere = [...whole.seeds.values()].filter(({ item }) => !candidates.has(item));
+  const found = caseOf(graph, whole, elsewhere, { kind: 'foreign', candidates });
+  return elsewhere.length > 0 && found.relevant.size > 0 ? found : undefined;
+}
 
 /** Each person's history without the new items, and which of those they liked. */
 export function casesOfNewItems(

@@ -12,7 +12,7 @@ import { SparseBuilder, type Sparse } from './sparse.js';
 /** The blend is fitted on the shortlist that ranking scores, and on a few others so that it does not lift the rest. */
 const BYSTANDERS = 30;
 
-const WEIGHED_ROUTES = 20;
+const [WEIGHED_ROUTES, POPULAR_IN_NEW_DOMAIN] = [20, 150];
 
 /** One number that a source gives an item: the total of its positive or its negative paths of one facet. */
 export interface Input {
@@ -67,6 +67,13 @@ export class Examples {
     const ranking = recommender.ranking(graph, profile);
     const filter = new Filter(profile, { candidates: within?.candidates, includeNegative: true });
     const { items } = ranking.shortlist(0, filter);
+    // In a domain that is new to someone, what is popular there matters most.
+    if (within?.kind === 'foreign') {
+      const popular = graph.tastes.mostPopularFirst
+        .filter((item) => filter.admits(item))
+        .slice(0, POPULAR_IN_NEW_DOMAIN);
+      items.push(...popular.filter((item) => !items.includes(item)));
+    }
     const contenders = items.length;
     if (!items.some((item) => relevant.has(item))) return;
     for (let n = 0; n < BYSTANDERS; n++) {

@@ -44,12 +44,9 @@ export function fitFactFactors(
   const uses = new Map<Feature, number>();
   for (const item of items)
     for (const feature of features.of(item).keys()) uses.set(feature, (uses.get(feature) ?? 0) + 1);
-  const byName = (a: Feature, b: Feature) =>
-    terms.compare(features.value.get(a), features.value.get(b)) ||
-    terms.compare(features.route.get(a), features.route.get(b));
   const kept = [...uses]
     .filter(([, count]) => count > 1)
-    .sort(([a, few], [b, more]) => more - few || byName(a, b))
+    .sort(([a, few], [b, more]) => more - few || features.compare(a, b))
     .slice(0, MAX_FACTS)
     .map(([feature]) => feature);
   if (kept.length === 0) return undefined;

@@ -2,7 +2,8 @@ import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { LearnedLinks, Model } from '../model/learned.js';
 import { Recommender } from '../ranking/recommender.js';
-import { casesOfNewItems, casesOfUser, domainSets, HIDDEN_SHARE, type Case } from './cases.js';
+import { domainsOf } from '../ranking/situations.js';
+import { caseOfNewDomain, casesOfNewItems, casesOfUser, HIDDEN_SHARE, type Case } from './cases.js';
 import { shuffled } from './chance.js';
 import { Examples } from './examples.js';
 import { chooseHalfLife } from './half-life.js';
@@ -10,6 +11,8 @@ import { fitLinks, withoutItems } from './links.js';
 
 /** Enough cases to fit the blend well. More would only take longer. */
 const [USER_CASES, NEW_ITEM_CASES] = [1800, 700];
+
+const [DOMAIN_FOLDS, CASES_A_DOMAIN_FOLD] = [6, 400];
 
 /** Where there are many users, a few more can be spared, and the links take longer than the cases anyway. */
 const MOST_USER_CASES = 10_000;
@@ -25,8 +28,7 @@ function addUserExamples(
   random: () => number,
   report: (done: number) => void,
 ): number | undefined {
-  const domains = domainSets(graph);
-  const wanted = Math.min(MOST_USER_CASES, Math.max(USER_CASES, users.length / 6)) * (domains.length > 0 ? 1.5 : 1);
+  const wanted = Math.min(MOST_USER_CASES, Math.max(USER_CASES, users.length / 6));
   const waiting = users.toReversed();
   let [asked, halfLife]: [number, number | undefined] = [0, undefined];
   for (let fold = 0; fold < USER_FOLDS && asked < wanted && waiting.length > 0; fold++) {
@@ -35,7 +37,7 @@ function addUserExamples(
     while (heldOut.size < FOLD_SHARE * users.length && asked + cases.length < wanted && waiting.length > 0) {
       const [user] = waiting.splice(-1);
       heldOut.add(user);
-      cases.push(...casesOfUser(graph, user, domains, random));
+      cases.push(...casesOfUser(graph, user, random));
     }
     asked += cases.length;
     graph.withholding(
@@ -49,6 +51,35 @@ function addUserExamples(
     );
   }
   return halfLife;
+}
+
+/** Each fold takes a third of the users, and hides from each of them one domain. */
+function addNewDomainExamples(
+  graph: Graph,
+  examples: Examples,
+  users: readonly Node[],
+  halfLife: number | undefined,
+): void {
+  const domains = domainsOf(graph).map((domain) => new Set(domain));
+  for (let fold = 0; fold < DOMAIN_FOLDS && domains.length > 0; fold++) {
+    const cases = new Map<Node, Case>();
+    for (let n = fold % 3; n < users.length && cases.size < CASES_A_DOMAIN_FOLD; n += 3) {
+      const found = caseOfNewDomain(
+        graph,
+        users[n],
+        domains[(Math.floor(n / 3) + Math.floor(fold / 3)) % domains.length],
+      );
+      if (found) cases.set(users[n], found);
+    }
+    if (cases.size === 0) return;
+    graph.withholding(
+      (user, item) => cases.get(user)?.within?.candidates.has(item) ?? false,
+      () => {
+        const recommender = new Recommender(graph.terms, { links: fitLinks(graph), halfLife });
+        for (const one of cases.values()) examples.add(recommender, one);
+      },
+    );
+  }
 }
 
 function addNewItemExamples(
@@ -78,7 +109,7 @@ function addNewItemExamples(
   }
 }
 
-/** Holds out some users and then some items, and records what the sources say of the feedback that they cannot see. */
+/** Holds out some users, some users' domains and some items, and records what the sources say of the feedback that they cannot see. */
 export function validate(
   graph: Graph,
   links: LearnedLinks,
@@ -90,8 +121,10 @@ export function validate(
     random,
   );
   const examples = new Examples(graph, random);
-  const halfLife = addUserExamples(graph, examples, users, random, (done) => report(0.75 * done));
-  report(0.75);
+  const halfLife = addUserExamples(graph, examples, users, random, (done) => report(0.6 * done));
+  report(0.6);
+  addNewDomainExamples(graph, examples, users, halfLife);
+  report(0.8);
   addNewItemExamples(graph, examples, users, { links, halfLife }, random);
   return { examples, halfLife };
 }

@@ -1,5 +1,5 @@
 import type { Path, PathKind } from '../evidence/path.js';
-import type { Dictionary, Node } from '../graph/tables/dictionary.js';
+import type { Dictionary } from '../graph/tables/dictionary.js';
 import { settled } from '../precision.js';
 import type { Mix } from './mix.js';
 
@@ -35,11 +35,9 @@ export function itemised(
       shares.set(key, { kind, contribution: contribution + (earlier?.contribution ?? 0), path: earlier?.path ?? path });
     }
   }
-  const byNodes = (a: readonly Node[], b: readonly Node[]) =>
-    a.reduce((order, node, n) => order || terms.compare(node, b[n] ?? 0), 0) || a.length - b.length;
   return Array.from(shares.values(), ({ kind, contribution, path }) => ({
     kind,
     contribution: settled(contribution),
     path,
-  })).sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution) || byNodes(a.path.via, b.path.via));
+  })).sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution) || terms.compareLists(a.path.via, b.path.via));
 }

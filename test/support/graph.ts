@@ -5,11 +5,14 @@ import { TurtleParser } from '../../src/rdf/parsing/turtle.js';
 import { EX, turtle } from './engine.js';
 
 /** An index of this Turtle with no record behind it, where instances of ex:Item are the items. */
-export function graphFrom(lines) {
+export function graphFrom(lines, classes = ['Item']) {
   const { quads } = new TurtleParser('Turtle', { base: EX, blankScope: 'test' }).end(turtle(lines.join('\n')));
   const index = new GraphIndex();
   const add = quads.map((quad) => ({ ...quad, graph: 'urn:semrec:source:test', generation: 0 }));
-  index.apply({ remove: [], add: [...add, settingQuad({ section: 'itemClass', key: `${EX}Item`, value: '' })] });
+  index.apply({
+    remove: [],
+    add: [...add, ...classes.map((name) => settingQuad({ section: 'itemClass', key: EX + name, value: '' }))],
+  });
   return index.graph;
 }
 

@@ -32,16 +32,13 @@ interface Attribute {
 
 /** The asker's attributes and interests that enough others have too. */
 function attributesOf({ graph, profile, minGroupSize }: Viewpoint): Attribute[] {
-  const { profiles, attributes, tastes, aliases, users, terms } = graph;
+  const { profiles, attributes, tastes, aliases, users } = graph;
   const isInterest = (feature: Feature) => profiles.route.get(feature) === attributes.interestRoute;
   const strengths = new Map([...profiles.of(profile.user)].filter(([feature]) => !isInterest(feature)));
   for (const { topic, weight } of profile.interests) {
     const feature = profiles.withValue(aliases.canonical(topic)).find(isInterest);
     if (feature && weight > (strengths.get(feature) ?? 0)) strengths.set(feature, weight);
   }
-  const byName = (a: Feature, b: Feature) =>
-    terms.compare(profiles.value.get(a), profiles.value.get(b)) ||
-    terms.compare(profiles.route.get(a), profiles.route.get(b));
   return [...strengths]
     .filter(([feature]) => !users.has(profiles.value.get(feature)))
     .map(([feature, strength]) => {
@@ -53,7 +50,9 @@ function attributesOf({ graph, profile, minGroupSize }: Viewpoint): Attribute[] 
       };
     })
     .filter(({ others }) => others.length >= minGroupSize)
-    .sort((a, b) => b.strength - a.strength || a.others.length - b.others.length || byName(a.feature, b.feature))
+    .sort(
+      (a, b) => b.strength - a.strength || a.others.length - b.others.length || profiles.compare(a.feature, b.feature),
+    )
     .slice(0, MAX_ATTRIBUTES);
 }
 

@@ -36,6 +36,10 @@ export class Dictionary {
     return this.#terms[node];
   }
 
+  compareLists(a: readonly Node[], b: readonly Node[]): number {
+    return a.reduce((order, node, n) => order || this.compare(node, b[n] ?? NONE), 0) || a.length - b.length;
+  }
+
   /** An order that does not depend on which term came first. */
   readonly compare = (a: Node, b: Node): number => (a === b ? 0 : this.#terms[a] < this.#terms[b] ? -1 : 1);
 }
