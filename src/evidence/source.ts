@@ -1,10 +1,7 @@
 import type { Node } from '../graph/tables/dictionary.js';
 import type { Path, PathKind } from './path.js';
+import type { Sink } from './tally.js';
 import type { Viewpoint } from './viewpoint.js';
-
-export interface Sink {
-  add(item: Node, weight: number): void;
-}
 
 /** Where the paths of one facet go. */
 export type SinkFor = (facet?: Node) => Sink;

@@ -1,7 +1,11 @@
 import { withRoomFor } from '../graph/tables/column.js';
 
+export interface Sink {
+  add(key: number, weight: number): void;
+}
+
 /** Sums by node, with what counts for and against kept apart. It remembers what it touched, so that reuse is cheap. */
-export class Tally {
+export class Tally implements Sink {
   gains = new Float64Array(0);
   /** As positive numbers. */
   losses = new Float64Array(0);

@@ -1,7 +1,8 @@
 import { memo } from '../collections.js';
 import type { Path, PathKind } from '../evidence/path.js';
 import { popularPath } from '../evidence/popular.js';
-import type { Sink, Walk } from '../evidence/source.js';
+import type { Walk } from '../evidence/source.js';
+import type { Sink } from '../evidence/tally.js';
 import type { Viewpoint } from '../evidence/viewpoint.js';
 import type { Graph } from '../graph/graph.js';
 import { NONE, type Node } from '../graph/tables/dictionary.js';

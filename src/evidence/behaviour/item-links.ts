@@ -3,7 +3,7 @@ import { IntColumn } from '../../graph/tables/column.js';
 import type { Dictionary, Node } from '../../graph/tables/dictionary.js';
 import type { Tastes } from '../../graph/tastes.js';
 import type { FactFactors, Factors, LearnedLinks, LinkKind } from '../../model/learned.js';
-import type { Sink } from '../source.js';
+import type { Sink } from '../tally.js';
 
 /** The links that training found between items, by the nodes of one dictionary. */
 export class ItemLinks {
