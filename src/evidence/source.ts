@@ -12,7 +12,7 @@ export interface Walk {
   accumulate(sinkFor: SinkFor, items: ArrayLike<Node>): void;
   /**
    * Marks the items that paths reach, with roughly their weights, and may stop after about `budget` paths.
-   * A walk that has none accumulates for every item, whichever it is asked about.
+   * A walk that has none accumulates for every item when it is given no items.
    */
   sketch?(sinkFor: SinkFor, budget: number): void;
   pathsTo(item: Node): Path[];

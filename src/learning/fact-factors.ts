@@ -23,13 +23,17 @@ export function solveColumns(
   for (let round = 0; round < iterations; round++) {
     const applied = apply(direction);
     const steps = dots(direction, applied).map((curvature, k) => (curvature > 0 ? errors[k] / curvature : 0));
-    for (let n = 0; n < right.length; n++) {
-      solution[n] += steps[n % width] * direction[n];
-      residual[n] -= steps[n % width] * applied[n];
+    for (let row = 0; row < right.length; row += width) {
+      for (let k = 0; k < width; k++) {
+        solution[row + k] += steps[k] * direction[row + k];
+        residual[row + k] -= steps[k] * applied[row + k];
+      }
     }
     const smaller = dots(residual, residual);
     const turns = smaller.map((error, k) => (errors[k] > 0 ? error / errors[k] : 0));
-    for (let n = 0; n < right.length; n++) direction[n] = residual[n] + turns[n % width] * direction[n];
+    for (let row = 0; row < right.length; row += width) {
+      for (let k = 0; k < width; k++) direction[row + k] = residual[row + k] + turns[k] * direction[row + k];
+    }
     errors = smaller;
   }
   return solution;

@@ -22,6 +22,8 @@ const HOLD = {
 /** How much of each input the other units start with. From zero, they could never learn to use it. */
 const SPILL = 0.1;
 
+const REPORTED_EXAMPLES = 600;
+
 /** Adam (Kingma and Ba 2015), slowing to a stop. `addGradient` adds an estimate of the gradient at the present values. */
 function minimise(parameters: Float64Array, steps: number, addGradient: (gradient: Float64Array) => void): void {
   const [gradient, mean, square] = [0, 1, 2].map(() => new Float64Array(parameters.length));
@@ -75,7 +77,8 @@ function reportOn(
   parameters: Float64Array,
 ): Pick<TrainingReport, 'kinds' | 'predicates'> {
   const shares = new Float64Array(inputs.length);
-  for (const example of list) objective.addShares(parameters, example, 10, shares);
+  for (const example of list.filter((_, n) => n % Math.ceil(list.length / REPORTED_EXAMPLES) === 0))
+    objective.addShares(parameters, example, 10, shares);
   const byName = (nameOf: (source: number, facet: string) => string | undefined) => {
     const totals = new Map<string, number>();
     for (const [n, { source, facet }] of inputs.entries()) {

@@ -40,10 +40,15 @@ export class Gram {
     const { starts, columns, values } = this.#rest;
     block.fill(0, 0, size * size);
     items.forEach((item, a) => (places[item] = a));
-    const dense = items.filter((item) => item < side);
+    // In ascending order, each row of the corner is read once from left to right, and only up to the diagonal.
+    const dense = new Int32Array(items).filter((item) => item < side).sort();
+    const densePlaces = dense.map((item) => places[item]);
+    for (let i = 0; i < dense.length; i++) {
+      const [a, row] = [densePlaces[i], dense[i] * side];
+      for (let j = 0; j < i; j++)
+        block[a * size + densePlaces[j]] = block[densePlaces[j] * size + a] = corner[row + dense[j]];
+    }
     for (const [a, item] of items.entries()) {
-      if (item < side)
-        for (let n = 0; n < dense.length; n++) block[a * size + places[dense[n]]] = corner[item * side + dense[n]];
       for (let n = starts[item], end = starts[item + 1]; n < end; n++) {
         const b = places[columns[n]];
         if (b >= 0) block[a * size + b] = block[b * size + a] = values[n];

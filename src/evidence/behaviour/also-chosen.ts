@@ -71,8 +71,10 @@ const linkSource = (kind: LinkKind, weightOf: (seed: Seed) => number): EvidenceS
       }))
       .filter(({ weight }) => weight !== 0);
     return {
-      accumulate(sinkFor) {
-        for (const { seed, weight, facet } of starts) links.spread(kind, seed.item, weight, quorum, sinkFor(facet));
+      accumulate(sinkFor, items) {
+        const only = links.maskOf(items);
+        for (const { seed, weight, facet } of starts)
+          links.spread(kind, seed.item, weight, quorum, sinkFor(facet), only);
       },
       pathsTo: (item) =>
         starts.flatMap(({ seed, weight, facet }) => {

@@ -102,8 +102,9 @@ export const carriedLinks: EvidenceSource = {
           .slice(0, FAVOURITES_FOR_LINKS)
       : [];
     return {
-      accumulate(sinkFor) {
-        for (const { node, weight } of favourites) links.spread('liked', node, weight, quorum, sinkFor());
+      accumulate(sinkFor, items) {
+        const only = links.maskOf(items);
+        for (const { node, weight } of favourites) links.spread('liked', node, weight, quorum, sinkFor(), only);
       },
       pathsTo: (item) =>
         favourites.flatMap(({ node, weight }) => {

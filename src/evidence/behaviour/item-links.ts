@@ -49,12 +49,21 @@ export class ItemLinks {
     return this.learned.tables[kind] !== undefined;
   }
 
+  /** Marks these items for `spread`, which then passes over the others. None means all. */
+  maskOf(items: ArrayLike<Node>): Uint8Array | undefined {
+    if (items.length === 0) return undefined;
+    const mask = new Uint8Array(this.#nodes.length);
+    for (let n = 0; n < items.length; n++) if (this.rowOf(items[n]) >= 0) mask[this.rowOf(items[n])] = 1;
+    return mask;
+  }
+
   /** Adds `weight` times each link from an item that has as many people behind it as `needed` asks. */
-  spread(kind: LinkKind, from: Node, weight: number, needed: Quorum, sink: Sink): void {
+  spread(kind: LinkKind, from: Node, weight: number, needed: Quorum, sink: Sink, only?: Uint8Array): void {
     const [table, row] = [this.learned.tables[kind], this.#rows.get(from)];
     if (!table || !row) return;
     const { starts, targets, weights, people } = table;
     for (let n = starts[row - 1]; n < starts[row]; n++) {
+      if (only?.[targets[n]] === 0) continue;
       const item = this.#nodes[targets[n]];
       if (needed.isMet(people[n], item)) sink.add(item, weight * weights[n]);
     }
