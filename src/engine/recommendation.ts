@@ -1,4 +1,4 @@
-import { memo, sum } from '../collections.js';
+import { addTo, sum } from '../collections.js';
 import type { Origin, PathKind, Reason, Step } from '../evidence/path.js';
 import { surprisePath } from '../evidence/popular.js';
 import type { Graph } from '../graph/graph.js';
@@ -90,7 +90,7 @@ export class Recommendation {
 
   get evidence(): { kind: PathKind; contribution: number }[] {
     const byKind = new Map<PathKind, number[]>();
-    for (const { kind, contribution } of this.#all) memo(byKind, kind, () => []).push(contribution);
+    for (const { kind, contribution } of this.#all) addTo(byKind, kind, contribution);
     return Array.from(byKind, ([kind, parts]) => ({ kind, contribution: settled(sum(parts)) })).sort(
       (a, b) => Math.abs(b.contribution) - Math.abs(a.contribution),
     );

@@ -22,12 +22,8 @@ interface Move {
 const HUB_DEGREE = 1000;
 const MAX_JOINS_A_NODE = 50;
 
-function degreeOf({ aliases, tables: { facts } }: Graph, node: Node): number {
-  return aliases.names(node).reduce((sum, name) => sum + facts.bySubject.count(name) + facts.byObject.count(name), 0);
-}
-
 /** After Adamic and Adar (2003): the fewer things a node connects, the more it says about them. */
-const informativeness = (graph: Graph, node: Node) => 1 / Math.log2(2 + degreeOf(graph, node));
+const informativeness = (graph: Graph, node: Node) => 1 / Math.log2(2 + graph.things.degree(node));
 
 /** A user, or a blank node that is tied to one, such as their review or their list. */
 function isPersonal({ users, terms, aliases, tables: { facts } }: Graph, node: Node): boolean {
@@ -78,7 +74,7 @@ function* userMoves(graph: Graph, user: Node): Generator<{ to: Node; move: Move 
 }
 
 function* extensionsOf(graph: Graph, { node, last }: Trail<Move>, goal: Node): Generator<Extension<Move>> {
-  if (last && (node === goal || graph.users.has(node) || degreeOf(graph, node) > HUB_DEGREE)) return;
+  if (last && (node === goal || graph.users.has(node) || graph.things.degree(node) > HUB_DEGREE)) return;
   for (const { to, move } of graph.users.has(node) ? userMoves(graph, node) : factMoves(graph, node)) {
     yield { to, factor: to === goal ? 1 : informativeness(graph, to), move };
   }

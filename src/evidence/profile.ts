@@ -51,17 +51,24 @@ export function profileOf(graph: Graph, { user = NONE, seeds = [], interests = [
 /** How strongly a seed counts for an item, or against it. */
 export const pullOf = ({ weight, recency = 1 }: Seed): number => weight * recency;
 
+/** NaN where the seed has no time. */
+export const timeOf = ({ tables }: Graph, { event }: Seed): number =>
+  event === undefined ? NaN : tables.events.at.get(event);
+
 /** However old, feedback keeps this much of its weight. */
 const LASTING_SHARE = 0.05;
 
 /** Ages are counted from the person's own newest feedback, so that a list does not change with the clock. */
-export function faded({ tables: { events } }: Graph, profile: Profile, halfLife?: number): Profile {
+export function faded(graph: Graph, profile: Profile, halfLife?: number): Profile {
   if (halfLife === undefined) return profile;
-  const timeOf = ({ event }: Seed) => (event === undefined ? NaN : events.at.get(event));
+
   const seeds = [...profile.seeds.values()];
-  const newest = seeds.reduce((latest, seed) => (timeOf(seed) > latest ? timeOf(seed) : latest), -Infinity);
+  const newest = seeds.reduce(
+    (latest, seed) => (timeOf(graph, seed) > latest ? timeOf(graph, seed) : latest),
+    -Infinity,
+  );
   const recencyOf = (seed: Seed) =>
-    LASTING_SHARE + (1 - LASTING_SHARE) * 2 ** ((timeOf(seed) - newest) / halfLife || 0);
+    LASTING_SHARE + (1 - LASTING_SHARE) * 2 ** ((timeOf(graph, seed) - newest) / halfLife || 0);
   return { ...profile, seeds: new Map(seeds.map((seed) => [seed.item, { ...seed, recency: recencyOf(seed) }])) };
 }
 

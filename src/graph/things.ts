@@ -34,6 +34,12 @@ export class Things {
     return this.#namesOf(node).flatMap((name) => this.tables.facts.byObject.rows(name));
   }
 
+  /** How many facts mention a face, under any of its names. */
+  degree(face: Node): number {
+    const { bySubject, byObject } = this.tables.facts;
+    return this.aliases.names(face).reduce((sum, name) => sum + bySubject.count(name) + byObject.count(name), 0);
+  }
+
   /** A user's feedback, each event once. */
   eventsBy(node: Node): Row[] {
     const { events } = this.tables;

@@ -1,4 +1,4 @@
-import { profileOf, type Profile, type Seed } from '../evidence/profile.js';
+import { profileOf, timeOf, type Profile, type Seed } from '../evidence/profile.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 
@@ -13,9 +13,6 @@ export interface Case {
 }
 
 export const HIDDEN_SHARE = 0.2;
-
-export const timeOf = ({ tables }: Graph, { event }: Seed): number =>
-  event === undefined ? NaN : tables.events.at.get(event);
 
 /** A person's seeds in the order they came where that is known, and otherwise in a random one. */
 export function inOrder(graph: Graph, { seeds }: Profile, random: () => number): Seed[] {

@@ -1,8 +1,9 @@
+import { timeOf } from '../evidence/profile.js';
 import type { Graph } from '../graph/graph.js';
 import type { LearnedLinks } from '../model/learned.js';
 import { Filter } from '../ranking/filter.js';
 import { Recommender } from '../ranking/recommender.js';
-import { timeOf, type Case } from './cases.js';
+import type { Case } from './cases.js';
 import { mean, ndcg, standardError } from './metrics.js';
 
 const [LEAST_CASES, MOST_CASES] = [30, 400];

@@ -1,3 +1,4 @@
+import { sum } from '../collections.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import { likenessIn } from '../ranking/variety.js';
@@ -8,11 +9,10 @@ const gainAt = (position: number) => 1 / Math.log2(position + 2);
 export function ndcg(ranked: readonly Node[], relevant: ReadonlySet<Node>, k: number): number {
   let ideal = 0;
   for (let position = 0; position < Math.min(k, relevant.size); position++) ideal += gainAt(position);
-  return ranked.reduce((sum, item, position) => (relevant.has(item) ? sum + gainAt(position) : sum), 0) / ideal;
+  return ranked.reduce((gain, item, position) => (relevant.has(item) ? gain + gainAt(position) : gain), 0) / ideal;
 }
 
-export const mean = (numbers: readonly number[]): number =>
-  numbers.reduce((sum, number) => sum + number, 0) / Math.max(1, numbers.length);
+export const mean = (numbers: readonly number[]): number => sum(numbers) / Math.max(1, numbers.length);
 
 export function standardError(numbers: readonly number[]): number {
   const centre = mean(numbers);

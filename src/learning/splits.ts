@@ -1,8 +1,8 @@
 import { badInput } from '../errors.js';
-import { profileOf, type Seed } from '../evidence/profile.js';
+import { profileOf, timeOf, type Seed } from '../evidence/profile.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
-import { HIDDEN_SHARE, inOrder, timeOf } from './cases.js';
+import { HIDDEN_SHARE, inOrder } from './cases.js';
 import { shuffled } from './chance.js';
 
 export const SPLITS = ['random', 'time', 'new-user', 'new-item'] as const;

@@ -15,14 +15,7 @@ const [CLUES, MAX_CANDIDATES] = [300, 100];
 /** The resources around a user, each with its distance. */
 export type Context = ReadonlyMap<Node, number>;
 
-function degreeOf({ aliases, tables: { facts }, tastes }: Graph, node: Node): number {
-  return aliases
-    .names(node)
-    .reduce(
-      (sum, name) => sum + facts.bySubject.count(name) + facts.byObject.count(name),
-      tastes.audiences.count(node),
-    );
-}
+const degreeOf = ({ things, tastes }: Graph, node: Node) => things.degree(node) + tastes.audiences.count(node);
 
 /** Information content: from 1 for what one statement mentions, down to 0 for what all do. */
 export function informationOf(graph: Graph, node: Node): number {
