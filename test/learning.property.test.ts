@@ -133,7 +133,7 @@ it("the objective's gradient equals its slope, found by nudging each parameter",
     examples.inputs,
     Int32Array.from(examples.inputs, (_, n) => (n % 4) - 1),
     3,
-    1,
+    { item: range(4).map(() => ({ mean: 1, spread: 2 })), person: range(3).map(() => ({ mean: 1, spread: 2 })) },
     random,
     1e9,
   );

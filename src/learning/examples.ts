@@ -4,6 +4,7 @@ import type { Graph } from '../graph/graph.js';
 import { NONE, type Node } from '../graph/tables/dictionary.js';
 import { AUTO_SOURCES } from '../ranking/blend.js';
 import { Filter } from '../ranking/filter.js';
+import { measuresOfItem, measuresOfPerson } from '../ranking/measures.js';
 import type { Recommender } from '../ranking/recommender.js';
 import type { Term } from '../rdf/term.js';
 import { semrec } from '../rdf/vocabulary.js';
@@ -26,6 +27,7 @@ export interface Input {
 /** A case, with all that the blend needs to score its items. */
 export interface Example {
   readonly history: number;
+  readonly personMeasures: readonly number[];
   readonly within?: 'untried' | 'foreign';
   /** How many items are relevant, listed or not. */
   readonly relevant: number;
@@ -33,7 +35,8 @@ export interface Example {
   readonly contenders: number;
   readonly isRelevant: Uint8Array;
   readonly flags: Uint8Array;
-  readonly fans: Float32Array;
+  /** Those of each item, end to end. */
+  readonly measures: Float32Array;
   /** Items by inputs. */
   readonly totals: Sparse;
 }
@@ -137,21 +140,22 @@ export class Examples {
       }
     }
     const popularity = this.#numbers.of({ source: AUTO_SOURCES.length, facet: '', isAgainst: false });
-    const fans = Float32Array.from(items, (item) => graph.tastes.fans(item));
+
     const totals = new SparseBuilder();
     for (const [n, row] of rows.entries()) {
       for (let k = 0; k < row.length; k += 2) totals.add(row[k], row[k + 1]);
-      if (fans[n] > 0) totals.add(popularity, fans[n]);
+      if (graph.tastes.fans(items[n]) > 0) totals.add(popularity, graph.tastes.fans(items[n]));
       totals.endRow();
     }
     this.list.push({
       history: profile.seeds.size,
+      personMeasures: measuresOfPerson(graph, profile),
       within: within?.kind,
       relevant: relevant.size,
       contenders,
       isRelevant: Uint8Array.from(items, (item) => Number(relevant.has(item))),
       flags: Uint8Array.from(items, (item) => ranking.situations.flagsOf(item)),
-      fans,
+      measures: new Float32Array(items.flatMap((item) => measuresOfItem(graph, item))),
       totals: totals.finish(),
     });
   }

@@ -1,10 +1,13 @@
 import { EigenvalueDecomposition } from 'ml-matrix';
 import type { Factors } from '../model/learned.js';
 import { seeded } from './chance.js';
-import { lengthsOf, multiplied, transposed, type Sparse } from './sparse.js';
+import { lengthsOf, multiplied, rowShares, transposed, type Sparse } from './sparse.js';
 
-const [MAX_RANK, ITERATIONS] = [56, 5];
-const ITEM_DAMPING = 0.35;
+const [MAX_RANK, ITERATIONS] = [128, 5];
+const [ITEM_DAMPING, USUAL_HISTORY_SHARE] = [0.4, 0.4];
+
+/** With many people and items there are fewer directions, so that their vectors have about this many numbers in all. */
+const [MOST_NUMBERS, RANK_AT_ANY_SIZE] = [16_000_000, 48];
 
 /** With this many people and items for each direction, none can be the taste of one person. */
 const PEOPLE_A_DIRECTION = 15;
@@ -35,21 +38,22 @@ function orthonormal(dense: Float64Array, width: number): Float64Array {
 /** The main directions of taste: the leading singular vectors of the degree-damped likes, by subspace iteration. */
 export function fitFactors(byUser: Sparse, items: number): Factors | undefined {
   const byItem = transposed(byUser, items);
-  const [histories, fans] = [lengthsOf(byUser), lengthsOf(byItem)];
-  const rank = Math.min(MAX_RANK, Math.floor(Math.min(items, histories.filter(Boolean).length) / PEOPLE_A_DIRECTION));
+  const people = lengthsOf(byUser).filter(Boolean).length;
+  const affordable = Math.max(RANK_AT_ANY_SIZE, MOST_NUMBERS / (items + people));
+  const rank = Math.floor(Math.min(MAX_RANK, affordable, Math.min(items, people) / PEOPLE_A_DIRECTION));
   if (rank < 4) return undefined;
 
-  const scales = fans.map((count) => Math.max(1, count) ** -ITEM_DAMPING);
-  const perUser = histories.map((length) => 1 / Math.max(1, length));
+  const scales = lengthsOf(byItem).map((fans) => (1 + fans) ** -ITEM_DAMPING);
+  const perUser = rowShares(byUser, USUAL_HISTORY_SHARE);
   let vectors: Float64Array = new Float64Array(items * rank).map(seeded('factors')).map((number) => number - 0.5);
   for (let round = 0; round < ITERATIONS; round++) {
-    const people = multiplied(
+    const tastes = multiplied(
       byUser,
       vectors.map((part, n) => part * scales[Math.floor(n / rank)]),
       rank,
       perUser,
     );
-    vectors = orthonormal(multiplied(byItem, people, rank, scales), rank);
+    vectors = orthonormal(multiplied(byItem, tastes, rank, scales), rank);
   }
   return { rank, vectors: new Float32Array(vectors), scales: new Float32Array(scales) };
 }

@@ -1,23 +1,25 @@
 import { compareText, memo, sum } from '../collections.js';
 import type { LearnedBlend, TrainingReport } from '../model/learned.js';
 import { AUTO_LAYOUT, AUTO_SOURCES, usualParameters } from '../ranking/blend.js';
+import { ITEM_MEASURES, normsOf, PERSON_MEASURES } from '../ranking/measures.js';
 import { BLOCKS, FIRST_HISTORY_BLOCK, HISTORY_KNOTS, UNTRIED_BLOCK } from '../ranking/parameters.js';
-import { UNTRIED } from '../ranking/situations.js';
 import type { Term } from '../rdf/term.js';
 import { semrec } from '../rdf/vocabulary.js';
 import { seeded } from './chance.js';
-import type { Example, ExampleSet } from './examples.js';
+import type { ExampleSet } from './examples.js';
 import { Objective } from './objective.js';
 
-const [MAX_STEPS, BATCH, LEARNING_RATE] = [1000, 40, 0.1];
+const [MAX_STEPS, BATCH, LEARNING_RATE] = [2000, 60, 0.06];
 
 /** How firmly parameters are held to where they start, against the loss of one example. */
 const HOLD = {
   base: 2,
-  history: 3,
+  person: 3,
   situation: 0.2,
   betweenHistories: 5,
   facet: 3,
+  /** A factor, on those that vary a weight by the item's measures. */
+  exponents: 4,
 };
 
 /** How much of each input the other units start with. From zero, they could never learn to use it. */
@@ -40,8 +42,11 @@ function minimise(parameters: Float64Array, steps: number, addGradient: (gradien
 }
 
 function holdOf(parameter: number): number {
-  const block = Math.floor(parameter / AUTO_LAYOUT.size);
-  return block === 0 ? HOLD.base : block < UNTRIED_BLOCK ? HOLD.history : block < BLOCKS ? HOLD.situation : HOLD.facet;
+  const { size, exponents, outer } = AUTO_LAYOUT;
+  const [block, place] = [Math.floor(parameter / size), parameter % size];
+  if (block >= BLOCKS) return HOLD.facet;
+  const hold = block === 0 ? HOLD.base : block < UNTRIED_BLOCK ? HOLD.person : HOLD.situation;
+  return place >= exponents && place < outer ? HOLD.exponents * hold : hold;
 }
 
 /** With little data, parameters stay near their start, and lengths of history that lie close get similar ones. */
@@ -57,18 +62,6 @@ function addRestraint(parameters: Float64Array, start: Float64Array, strength: n
     gradient[n] += pull;
     gradient[n + size] -= pull;
   }
-}
-
-function pivotOf(examples: readonly Example[]): number {
-  let [total, count] = [0, 0];
-  for (const { fans, flags } of examples) {
-    for (const [n, people] of fans.entries()) {
-      if (flags[n] & UNTRIED) continue;
-      total += Math.log1p(people);
-      count++;
-    }
-  }
-  return total / Math.max(1, count);
 }
 
 function reportOn(
@@ -109,13 +102,22 @@ export function fitBlend(examples: ExampleSet): { blend: LearnedBlend } & Pick<T
   const facetOf = Int32Array.from(inputs, ({ source, facet }) =>
     facet ? memo(numbers, `${source} ${facet}`, () => facets.push({ source, facet }) - 1) : -1,
   );
-  const pivot = pivotOf(list);
-  const objective = new Objective(inputs, facetOf, facets.length, pivot, random);
+  const norms = {
+    item: normsOf(
+      list.map(({ measures }) => measures),
+      ITEM_MEASURES,
+    ),
+    person: normsOf(
+      list.map(({ personMeasures }) => personMeasures),
+      PERSON_MEASURES,
+    ),
+  };
+  const objective = new Objective(inputs, facetOf, facets.length, norms, random);
 
   const start = new Float64Array(objective.size);
   start.set(usualParameters(SPILL));
   const parameters = start.slice();
-  minimise(parameters, Math.ceil(Math.min(MAX_STEPS, 100 + list.length / 12)), (gradient) => {
+  minimise(parameters, Math.ceil(Math.min(MAX_STEPS, 120 + list.length / 6)), (gradient) => {
     for (let n = 0; n < BATCH; n++) objective.loss(parameters, list[Math.floor(random() * list.length)], gradient);
     addRestraint(parameters, start, BATCH / list.length, gradient);
   });
@@ -128,7 +130,7 @@ export function fitBlend(examples: ExampleSet): { blend: LearnedBlend } & Pick<T
       facet,
       weight: Math.exp(parameters[Objective.FIRST_FACET + n]),
     })),
-    pivot,
+    norms,
   };
   return { blend, ...reportOn(examples, objective, parameters) };
 }

@@ -8,7 +8,7 @@ import { fitFactors } from './factors.js';
 import { Gram } from './gram.js';
 import { matricesOf } from './matrices.js';
 import { nonNegativeRidge } from './regression.js';
-import { largest, lengthsOf, SparseBuilder, transposed, type Sparse } from './sparse.js';
+import { largest, lengthsOf, rowShares, SparseBuilder, transposed, type Sparse } from './sparse.js';
 
 /** Each item is predicted from this many others. */
 const PREDICTORS = 200;
@@ -94,15 +94,11 @@ function regressionLinks(inputs: Sparse, outcomes: Sparse, items: number, quorum
 /** Item → person → item, damped by all three degrees (RP3beta, Paudel et al. 2017). */
 function walkLinks(inputs: Sparse, outcomes: Sparse, items: number, quorum: number): LinkTable {
   const byItem = transposed(inputs, items);
-  const together = new CoOccurrence(
-    byItem,
-    outcomes,
-    lengthsOf(outcomes).map((length) => 1 / Math.max(1, length)),
-  );
-  const atTarget = lengthsOf(transposed(outcomes, items)).map((fans) => fans ** -0.3);
+  const together = new CoOccurrence(byItem, outcomes, rowShares(outcomes, 0.25));
+  const atTarget = lengthsOf(transposed(outcomes, items)).map((fans) => fans ** -0.35);
   const links = new LinkBuilder();
   for (const [item, audience] of lengthsOf(byItem).entries()) {
-    const atSource = audience ** -0.8;
+    const atSource = (audience + 3) ** -0.7;
     const weight = (other: number) => together.sums[other] * atTarget[other] * atSource;
     for (const other of largest(together.row(item, quorum), LINKS_AN_ITEM, weight).toSorted((a, b) => a - b))
       links.add(other, weight(other), together.people[other]);

@@ -1,7 +1,9 @@
+import type { LearnedBlend } from '../model/learned.js';
 import { AUTO_LAYOUT } from '../ranking/blend.js';
-import type { Mix } from '../ranking/mix.js';
-import { BLOCKS, blocksOf, LEAST_AGAINST } from '../ranking/parameters.js';
-import { situationsAt, UNTRIED } from '../ranking/situations.js';
+import { deviation, deviations, ITEM_MEASURES } from '../ranking/measures.js';
+import type { Mix, Standing } from '../ranking/mix.js';
+import { BLOCKS, blocksOf, LEAST_AGAINST, type Situation } from '../ranking/parameters.js';
+import { situationsAt } from '../ranking/situations.js';
 import type { Example, Input } from './examples.js';
 
 const { sources: SOURCES, units: UNITS, size: BLOCK } = AUTO_LAYOUT;
@@ -23,13 +25,14 @@ export class Objective {
   readonly #sums = new Float64Array(2 * UNITS);
   readonly #slopes = new Float64Array(2 * SOURCES);
   readonly #yields = new Float64Array(UNITS);
+  readonly #standing: number[] = [];
 
   /** `facetOf` gives each input's facet by its number, or -1. */
   constructor(
     inputs: readonly Input[],
     private readonly facetOf: Int32Array,
     facets: number,
-    private readonly pivot: number,
+    private readonly norms: LearnedBlend['norms'],
     private readonly random: () => number,
     /** How many draws among the rivals stand in for all of them. */
     private readonly samples = 40,
@@ -39,14 +42,21 @@ export class Objective {
     this.#columns = Int32Array.from(inputs, ({ source, isAgainst }) => source + (isAgainst ? SOURCES : 0));
   }
 
-  #prepare(parameters: Float64Array, { history, flags }: Example): Mix[] {
+  #situationsOf({ history, personMeasures }: Example): Situation[] {
+    return situationsAt(
+      history,
+      deviations(this.norms.person, () => personMeasures),
+    );
+  }
+
+  #prepare(parameters: Float64Array, example: Example): Mix[] {
     this.facetOf.forEach(
       (facet, input) =>
         (this.#facetWeights[input] = facet < 0 ? 1 : Math.exp(parameters[Objective.FIRST_FACET + facet])),
     );
     const mixes: Mix[] = [];
-    for (const [n, situation] of situationsAt(history).entries())
-      if (flags.includes(n)) mixes[n] = AUTO_LAYOUT.mixFor(parameters, situation);
+    for (const [n, situation] of this.#situationsOf(example).entries())
+      if (example.flags.includes(n)) mixes[n] = AUTO_LAYOUT.mixFor(parameters, situation);
     return mixes;
   }
 
@@ -64,7 +74,7 @@ export class Objective {
     const rivals = odds.reduce((sum, odd, n) => (isRelevant[n] ? sum : sum + odd), 0);
 
     // Someone with many likes counts for more than someone with one, but not in proportion.
-    const weight = 1 / Math.sqrt(example.relevant);
+    const weight = example.relevant ** -0.75;
     let [loss, pressure] = [0, 0];
     odds.forEach((odd, n) => {
       if (!isRelevant[n]) return;
@@ -83,10 +93,10 @@ export class Objective {
       if (!isRelevant[n]) owed -= sampled;
       if (sampled) this.#addGradient(example, n, mixes[flags[n]], sampled * sharpness, blocks[flags[n]], gradient);
     }
-    const situations = situationsAt(example.history);
+    const situations = this.#situationsOf(example);
     blocks.forEach((block, flag) => {
       for (const [index, share] of blocksOf(situations[flag]))
-        if (share > 0) for (let k = 0; k < BLOCK; k++) gradient[index * BLOCK + k] += share * block[k];
+        if (share !== 0) for (let k = 0; k < BLOCK; k++) gradient[index * BLOCK + k] += share * block[k];
     });
     return loss;
   }
@@ -99,24 +109,26 @@ export class Objective {
     for (const { n } of scores.sort((a, b) => b.score - a.score).slice(0, count)) {
       const mix = mixes[example.flags[n]];
       this.#score(example, n, mix);
-      const rates = mix.rates(Array.from(this.#totals.subarray(0, SOURCES)), this.#levelOf(example, n));
+      const rates = mix.rates(Array.from(this.#totals.subarray(0, SOURCES)), this.#standingOf(example, n));
       for (let k = starts[n]; k < starts[n + 1]; k++)
         shares[columns[k]] += values[k] * this.#facetWeights[columns[k]] * (rates[this.#columns[columns[k]]] ?? 0);
     }
   }
 
-  #levelOf({ flags, fans }: Example, n: number): number {
-    return flags[n] & UNTRIED ? 0 : Math.log1p(fans[n]) - this.pivot;
+  #standingOf({ measures }: Example, n: number): Standing {
+    const { item: norms } = this.norms;
+    for (let k = 0; k < norms.length; k++) this.#standing[k] = deviation(measures[n * ITEM_MEASURES + k], norms[k]);
+    return this.#standing;
   }
 
   #score(example: Example, n: number, mix: Mix): number {
     const { starts, columns, values } = example.totals;
-    const [totals, sums, level] = [this.#totals.fill(0), this.#sums.fill(0), this.#levelOf(example, n)];
+    const [totals, sums, standing] = [this.#totals.fill(0), this.#sums.fill(0), this.#standingOf(example, n)];
     for (let k = starts[n], end = starts[n + 1]; k < end; k++)
       totals[this.#columns[columns[k]]] += values[k] * this.#facetWeights[columns[k]];
     for (let source = 0; source < SOURCES; source++) {
-      if (totals[source] > 0) mix.feed(sums, 0, source, totals[source], level);
-      if (totals[SOURCES + source] > 0) mix.feed(sums, UNITS, source, totals[SOURCES + source], level);
+      if (totals[source] > 0) mix.feed(sums, 0, source, totals[source], standing);
+      if (totals[SOURCES + source] > 0) mix.feed(sums, UNITS, source, totals[SOURCES + source], standing);
     }
     return mix.result(sums, 0) - mix.against * mix.result(sums, UNITS);
   }
@@ -130,12 +142,12 @@ export class Objective {
     gradient: Float64Array,
   ): void {
     this.#score(example, n, mix);
-    const [totals, sums, slopes, yields, level] = [
+    const [totals, sums, slopes, yields, standing] = [
       this.#totals,
       this.#sums,
       this.#slopes,
       this.#yields,
-      this.#levelOf(example, n),
+      this.#standing,
     ];
     for (let side = 0; side < 2 && (side === 0 || sums[UNITS] > 0); side++) {
       const signed = side === 0 ? slope : -slope * mix.against;
@@ -149,7 +161,7 @@ export class Objective {
       for (let source = 0; source < SOURCES; source++) {
         const total = totals[side * SOURCES + source];
         if (total === 0) continue;
-        const input = total * Math.exp(mix.exponents[source] * level);
+        const input = total * mix.gate(source, standing);
         let all = 0;
         for (let unit = 0, k = source * UNITS; unit < UNITS; unit++, k++) {
           const part = input * mix.inner[k] * yields[unit];
@@ -157,8 +169,9 @@ export class Objective {
           all += part;
         }
         block[AUTO_LAYOUT.gain + source] += all;
-        // Popularity, the last source, keeps an exponent of zero: ranking relies on its order.
-        if (source < SOURCES - 1) block[AUTO_LAYOUT.exponents + source] += all * level;
+        // Popularity, the last source, keeps its exponents at zero: ranking relies on its order.
+        for (let k = 0; k < standing.length && source < SOURCES - 1; k++)
+          block[AUTO_LAYOUT.exponents + source * ITEM_MEASURES + k] += all * standing[k];
         slopes[side * SOURCES + source] = all / total;
       }
     }

@@ -91,3 +91,13 @@ export function multiplied(
   }
   return product;
 }
+
+/**
+ * One over each row's length, as if it were longer by a share of the usual length. Without that, a handful of people with
+ * the same few items would outweigh a crowd (Qin and Rohe 2013).
+ */
+export function rowShares(matrix: Sparse, usualShare: number): Float64Array {
+  const lengths = lengthsOf(matrix);
+  const extra = (usualShare * matrix.columns.length) / lengths.filter(Boolean).length;
+  return lengths.map((length) => 1 / (length + extra));
+}

@@ -35,6 +35,12 @@ export interface LearnedLinks {
   readonly tables: Partial<Record<LinkKind, LinkTable>>;
 }
 
+/** What was usual for a measure among the cases that a blend was fitted on. */
+export interface Norm {
+  readonly mean: number;
+  readonly spread: number;
+}
+
 export interface LearnedBlend {
   /** The names of the sources that the parameters were fitted for, in order. */
   readonly sources: readonly string[];
@@ -42,8 +48,8 @@ export interface LearnedBlend {
   readonly parameters: Float64Array;
   /** How much each predicate, or each kind of feedback, counts within a source. */
   readonly facets: readonly { readonly source: string; readonly facet: Term; readonly weight: number }[];
-  /** The ln(1 + fans) of a typical contender. */
-  readonly pivot: number;
+  /** By measure, as ranking/measures.ts lists them. */
+  readonly norms: { readonly item: readonly Norm[]; readonly person: readonly Norm[] };
 }
 
 /** On a scale of -1 to 1. */

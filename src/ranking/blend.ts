@@ -1,4 +1,3 @@
-import { memo } from '../collections.js';
 import { LETDOWNS, likedLinks, seenLinks, walkLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
 import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
@@ -16,15 +15,14 @@ import { trending } from '../evidence/trending.js';
 import type { LearnedBlend } from '../model/learned.js';
 import type { Term } from '../rdf/term.js';
 import type { Mix } from './mix.js';
-import { BLOCKS, FIRST_HISTORY_BLOCK, HISTORY_KNOTS, Layout, type Situation } from './parameters.js';
+import { BLOCKS, FIRST_HISTORY_BLOCK, Layout, type Situation } from './parameters.js';
 
 export interface Blend {
   readonly sources: readonly EvidenceSource[];
   /** If so, it is the mix's last input, every item has a score, and only the promising ones are given theirs. */
   readonly countsPopularity: boolean;
 
-  /** The ln(1 + fans) at which the mix's exponents change nothing. */
-  readonly pivot: number;
+  readonly norms: LearnedBlend['norms'];
   facetWeight(source: EvidenceSource, facet: Term): number;
   mixFor(situation: Situation): Mix;
 }
@@ -89,23 +87,19 @@ export function usualParameters(spill = 0): Float64Array {
   return parameters;
 }
 
-export function autoBlend({ parameters, facets, pivot }: Omit<LearnedBlend, 'sources'>): Blend {
+export function autoBlend({ parameters, facets, norms }: Omit<LearnedBlend, 'sources'>): Blend {
   const weights = new Map(AUTO_SOURCES.map(({ name }) => [name, new Map<Term, number>()]));
   for (const { source, facet, weight } of facets) weights.get(source)?.set(facet, weight);
-  const mixes = new Map<number, Mix>();
+
   return {
     sources: AUTO_SOURCES,
     countsPopularity: true,
-
-    pivot,
+    norms,
     facetWeight: ({ name }, facet) => weights.get(name)?.get(facet) ?? usualFacetWeight(facet),
-    mixFor({ history, isUntried, isForeign }) {
-      const situation = { history: Math.min(history, Math.max(...HISTORY_KNOTS)), isUntried, isForeign };
-      return memo(mixes, 4 * situation.history + 2 * +isUntried + +isForeign, () =>
-        AUTO_LAYOUT.mixFor(parameters, situation),
-      );
-    },
+    mixFor: (situation) => AUTO_LAYOUT.mixFor(parameters, situation),
   };
 }
 
-export const USUAL_BLEND = autoBlend({ parameters: usualParameters(), facets: [], pivot: 0 });
+export const NO_NORMS = { item: [], person: [] };
+
+export const USUAL_BLEND = autoBlend({ parameters: usualParameters(), facets: [], norms: NO_NORMS });

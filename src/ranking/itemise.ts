@@ -3,7 +3,7 @@ import type { Path, PathKind } from '../evidence/path.js';
 import type { SinkFor } from '../evidence/source.js';
 import type { Dictionary } from '../graph/tables/dictionary.js';
 import { settled } from '../precision.js';
-import type { Mix } from './mix.js';
+import type { Mix, Standing } from './mix.js';
 
 export interface WeighedPath {
   readonly kind: PathKind;
@@ -43,10 +43,10 @@ function twinOf(kind: PathKind, { via }: Path, among?: Share): Share | undefined
 }
 
 /** Gives each path its share of one item's score. */
-export function itemised(families: readonly Family[], mix: Mix, level: number): WeighedPath[] {
+export function itemised(families: readonly Family[], mix: Mix, standing: Standing): WeighedPath[] {
   const totalsOf = (sign: number) =>
     families.map((family) => family.paths.reduce((sum, path) => sum + Math.max(0, sign * weightOf(path, family)), 0));
-  const [gains, losses] = [mix.rates(totalsOf(1), level), mix.rates(totalsOf(-1), level)];
+  const [gains, losses] = [mix.rates(totalsOf(1), standing), mix.rates(totalsOf(-1), standing)];
   const shares: Share[] = [];
   const byHash = new Map<number, Share>();
   families.forEach((family, source) => {

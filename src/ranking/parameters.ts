@@ -1,9 +1,12 @@
+import { ITEM_MEASURES, PERSON_MEASURES } from './measures.js';
 import { Mix } from './mix.js';
 
 /** What is known of the person and of the item, as far as it changes the mix. */
 export interface Situation {
   /** How many items the person has seen. */
   readonly history: number;
+  /** The deviations of the person's measures. */
+  readonly habits: readonly number[];
   /** Nobody has given feedback on the item. */
   readonly isUntried: boolean;
   /** The person has seen other things, but none of the item's class. */
@@ -15,7 +18,8 @@ export const HISTORY_KNOTS = [0, 2, 8, 32, 128];
 
 // Parameters come in blocks. The first applies always; each other is a shift that a situation adds to it.
 export const FIRST_HISTORY_BLOCK = 1;
-export const UNTRIED_BLOCK = FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length;
+const FIRST_HABIT_BLOCK = FIRST_HISTORY_BLOCK + HISTORY_KNOTS.length;
+export const UNTRIED_BLOCK = FIRST_HABIT_BLOCK + PERSON_MEASURES;
 const FOREIGN_BLOCK = UNTRIED_BLOCK + 1;
 export const BLOCKS = FOREIGN_BLOCK + 1;
 
@@ -23,7 +27,7 @@ export const BLOCKS = FOREIGN_BLOCK + 1;
 export const LEAST_AGAINST = 0.03;
 
 /** The blocks that apply, each with its share. */
-export function blocksOf({ history, isUntried, isForeign }: Situation): [block: number, share: number][] {
+export function blocksOf({ history, habits, isUntried, isForeign }: Situation): [block: number, share: number][] {
   const below = Math.min(
     HISTORY_KNOTS.findLastIndex((knot) => knot <= history),
     HISTORY_KNOTS.length - 2,
@@ -34,6 +38,7 @@ export function blocksOf({ history, isUntried, isForeign }: Situation): [block: 
     [0, 1],
     [FIRST_HISTORY_BLOCK + below, 1 - upper],
     [FIRST_HISTORY_BLOCK + below + 1, upper],
+    ...habits.map((share, n): [number, number] => [FIRST_HABIT_BLOCK + n, share]),
     [UNTRIED_BLOCK, Number(isUntried)],
     [FOREIGN_BLOCK, Number(isForeign)],
   ];
@@ -55,7 +60,7 @@ export class Layout {
   ) {
     this.gain = sources * units;
     this.exponents = this.gain + sources;
-    this.outer = this.exponents + sources;
+    this.outer = this.exponents + sources * ITEM_MEASURES;
     this.against = this.outer + units;
     this.size = this.against + 1;
   }
@@ -63,7 +68,7 @@ export class Layout {
   mixFor(parameters: Float64Array, situation: Situation): Mix {
     const block = new Float64Array(this.size);
     for (const [index, share] of blocksOf(situation)) {
-      if (share > 0) for (let n = 0; n < this.size; n++) block[n] += share * parameters[index * this.size + n];
+      if (share !== 0) for (let n = 0; n < this.size; n++) block[n] += share * parameters[index * this.size + n];
     }
     return new Mix(
       block.slice(this.outer, this.against).map(Math.exp),

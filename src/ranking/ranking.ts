@@ -11,9 +11,10 @@ import { Best, type Scored } from './best.js';
 import type { Blend } from './blend.js';
 import type { Filter } from './filter.js';
 import { itemised, type Family, type WeighedPath } from './itemise.js';
-import type { Mix } from './mix.js';
+import { deviations, measuresOfItem, measuresOfPerson } from './measures.js';
+import type { Mix, Standing } from './mix.js';
 import { mostPromising, reached, totals, type Sketcher } from './shortlist.js';
-import { Situations, situationsAt, UNTRIED } from './situations.js';
+import { Situations, situationsAt } from './situations.js';
 
 /** How many items AUTO scores beyond those asked for: the most promising, and the most popular. */
 const [PROMISING, POPULAR] = [200, 40];
@@ -39,7 +40,8 @@ export class Ranking {
       viewpoint.profile.rejectedKinds.has(source.kind) ? joined([]) : source.walk(viewpoint),
     );
     this.situations = new Situations(viewpoint);
-    this.#mixes = situationsAt(viewpoint.profile.seeds.size)
+    const habits = deviations(blend.norms.person, () => measuresOfPerson(this.graph, viewpoint.profile));
+    this.#mixes = situationsAt(viewpoint.profile.seeds.size, habits)
       .filter(({ isForeign }) => !isForeign || this.situations.hasForeign)
       .map((situation) => blend.mixFor(situation));
     this.#sketchers = this.walks.map((walk, source) => {
@@ -78,23 +80,23 @@ export class Ranking {
     const items = nodes.filter((node) => catalogue.has(node));
     const units = this.#mixes[0].outer.length;
     const sums = new Float64Array(2 * units * items.length);
-    const [mixes, levels] = [
+    const [mixes, standings] = [
       items.map((item) => this.#mixes[this.situations.flagsOf(item)]),
-      items.map((item) => this.#levelOf(item)),
+      items.map((item) => this.#standingOf(item)),
     ];
     for (const [source, { walk, sinkFor }] of this.#sketchers.entries()) {
       const { gains, losses } = totals.reset(terms.size);
       walk.accumulate(sinkFor, items);
       for (let n = 0, count = totals.touched.length > 0 ? items.length : 0; n < count; n++) {
-        if (gains[items[n]] > 0) mixes[n].feed(sums, 2 * n * units, source, gains[items[n]], levels[n]);
+        if (gains[items[n]] > 0) mixes[n].feed(sums, 2 * n * units, source, gains[items[n]], standings[n]);
         if (totals.hasLosses && losses[items[n]] > 0)
-          mixes[n].feed(sums, (2 * n + 1) * units, source, losses[items[n]], levels[n]);
+          mixes[n].feed(sums, (2 * n + 1) * units, source, losses[items[n]], standings[n]);
       }
     }
     const scored: Scored[] = [];
     for (const [n, item] of items.entries()) {
       if (this.blend.countsPopularity)
-        mixes[n].feed(sums, 2 * n * units, this.walks.length, tastes.fans(item), levels[n]);
+        mixes[n].feed(sums, 2 * n * units, this.walks.length, tastes.fans(item), standings[n]);
       const [gain, loss] = [mixes[n].result(sums, 2 * n * units), mixes[n].result(sums, (2 * n + 1) * units)];
       if (gain > 0 || loss > 0 || this.blend.countsPopularity)
         scored.push({
@@ -121,7 +123,7 @@ export class Ranking {
       const isNeeded = this.graph.tastes.fans(item) > 0 || (isUnreached && shifted.length === 0);
       families.push({ kind: 'POPULAR', paths: isNeeded ? [popularPath(this.graph, item)] : [] });
     }
-    return itemised(families, this.#mixes[this.situations.flagsOf(item)], this.#levelOf(item)).concat(shifted);
+    return itemised(families, this.#mixes[this.situations.flagsOf(item)], this.#standingOf(item)).concat(shifted);
   }
 
   #contenders(count: number, filter: Filter): { items: Node[]; isAll: boolean } {
@@ -173,7 +175,7 @@ export class Ranking {
     return best.list;
   }
 
-  #levelOf(item: Node): number {
-    return this.situations.flagsOf(item) & UNTRIED ? 0 : Math.log1p(this.graph.tastes.fans(item)) - this.blend.pivot;
+  #standingOf(item: Node): Standing {
+    return deviations(this.blend.norms.item, () => measuresOfItem(this.graph, item));
   }
 }

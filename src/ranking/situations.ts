@@ -15,10 +15,11 @@ export function domainsOf({ domains }: Graph): NodeSet[] {
 
 export const [UNTRIED, FOREIGN] = [1, 2];
 
-/** The four situations of one length of history, by the sum of their flags. */
-export const situationsAt = (history: number): Situation[] =>
+/** The four situations of one person, by the sum of their flags. */
+export const situationsAt = (history: number, habits: readonly number[]): Situation[] =>
   [0, UNTRIED, FOREIGN, UNTRIED + FOREIGN].map((flags) => ({
     history,
+    habits,
     isUntried: (flags & UNTRIED) > 0,
     isForeign: (flags & FOREIGN) > 0,
   }));

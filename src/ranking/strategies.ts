@@ -13,7 +13,7 @@ import { sharedFacts } from '../evidence/shared-fact.js';
 import { joined, type EvidenceSource } from '../evidence/source.js';
 import { inferredInterests, taxonomyMatches } from '../evidence/taxonomy-match.js';
 import { trending } from '../evidence/trending.js';
-import { USUAL_BLEND, type Blend } from './blend.js';
+import { NO_NORMS, USUAL_BLEND, type Blend } from './blend.js';
 import { Mix } from './mix.js';
 
 export const STRATEGIES = [
@@ -30,7 +30,7 @@ export type Strategy = (typeof STRATEGIES)[number];
 
 function rawBlend(sources: readonly EvidenceSource[], countsPopularity = false): Blend {
   const mix = Mix.raw(sources.length + Number(countsPopularity));
-  return { sources, countsPopularity, pivot: 0, facetWeight: () => 1, mixFor: () => mix };
+  return { sources, countsPopularity, norms: NO_NORMS, facetWeight: () => 1, mixFor: () => mix };
 }
 
 /** Training changes only AUTO's. */

@@ -6,7 +6,7 @@ import { codeOf } from '../errors.js';
 import type { StoredModel } from '../model/learned.js';
 
 /** A model is derived data, so one of another version is dropped and trained again, not migrated. */
-const MODEL_VERSION = 2;
+const MODEL_VERSION = 3;
 
 export const modelFile = (dataFolder: string) => join(dataFolder, 'model.bin');
 

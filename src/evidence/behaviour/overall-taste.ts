@@ -73,5 +73,5 @@ const overallTaste = (name: string, maxRank: number): EvidenceSource => ({
   },
 });
 
-export const broadTaste = overallTaste('broadTaste', 16);
+export const broadTaste = overallTaste('broadTaste', 24);
 export const fineTaste = overallTaste('fineTaste', Infinity);

@@ -103,7 +103,7 @@ export class Predictor {
     const rules = (strategy === 'POPULAR' ? [] : this.viewpoint.once(groupShifts)).filter(({ items }) =>
       items.has(item),
     );
-    const byMethods = itemised(families, Mix.raw(families.length), 0);
+    const byMethods = itemised(families, Mix.raw(families.length), []);
     const [start, byRules] = [fromUnitScale(question.baseline, scale), sum(rules.map(({ weight }) => weight))];
 
     // What the ends of the scale take away is taken from each path in proportion, so the sum stays exact.
