@@ -118,7 +118,8 @@ describe('a scenario', () => {
     const [held, served] = [true, false].map((isOut) => more.find(({ isHeldOut }) => isHeldOut === isOut));
     const event = ({ user, listId, nodes }, kind) => ({ user, item: nodes[0].item.id, kind, list: listId });
     const RECORD = 'mutation ($feedback: [FeedbackInput!]!) { recordFeedback(feedback: $feedback) { added } }';
-    await ask(RECORD, { feedback: [event(held, 'VIEW'), event(served, 'VIEW'), event(served, 'CONSUME')] });
+    const click = event(served, 'VIEW');
+    await ask(RECORD, { feedback: [event(held, 'VIEW'), click, click, event(served, 'CONSUME')] });
     expect(await refusal(RECORD, { feedback: [{ ...event(held, 'VIEW'), list: 'made up' }] })).toMatch(
       /not the id of a list/,
     );
@@ -126,7 +127,7 @@ describe('a scenario', () => {
     await engine.close();
     const out = fewOut.length + moreOut.length;
     expect(await (await openEngine(folder)).outcomes.report()).toMatchObject([
-      { scenario: 'home', arm: 'PERSONAL', lists: 200 - out, clicks: 1, purchases: 1, users: 1 },
+      { scenario: 'home', arm: 'PERSONAL', lists: 200 - out, clicks: 2, purchases: 1, users: 1 },
       { scenario: 'home', arm: 'HOLDOUT', lists: out, clicks: 1, purchases: 0, users: 1 },
       { scenario: 'home', arm: 'ANONYMOUS', lists: 1, clicks: 0, purchases: 0, users: 0 },
     ]);

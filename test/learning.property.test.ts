@@ -118,6 +118,16 @@ it('finds directions of taste that are orthonormal and keep separate audiences a
   );
 });
 
+it('gives no direction of taste to three people with the same two items, while crowds wait for one', () => {
+  const random = seeded('crowds');
+  const crowds = range(160).map((user) =>
+    range(122).map((item) => Number(item < 120 && random() < (item % 8 === user % 8 ? 0.95 : 0.1))),
+  );
+  const few = range(3).map(() => range(122).map((item) => Number(item >= 120)));
+  const { rank, vectors } = fitFactors(sparse([...crowds, ...few]), 122);
+  expect(sum(range(rank).map((k) => vectors[120 * rank + k] ** 2))).toBeLessThan(0.05);
+});
+
 it("the objective's gradient equals its slope, found by nudging each parameter", () => {
   const [graph, random] = [graphFrom(community({ users: 40, items: 48 })), seeded('gradient')];
   const [examples, recommender] = [

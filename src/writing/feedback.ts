@@ -5,7 +5,7 @@ import { Dictionary } from '../graph/tables/dictionary.js';
 import { EventTable } from '../graph/tables/event-table.js';
 import { Tables } from '../graph/tables/tables.js';
 import { DIRECT } from '../model/change.js';
-import { addedUp, checkFeedback, type FeedbackEvent, type RatingScale } from '../model/feedback.js';
+import { addedUp, checkFeedback, isOpinion, type FeedbackEvent, type RatingScale } from '../model/feedback.js';
 import { spelledOut } from '../rdf/ids.js';
 import { isLiteral, type Term } from '../rdf/term.js';
 import type { Draft } from './draft.js';
@@ -58,6 +58,10 @@ export class EventBatch {
     this.table = new EventTable(terms);
   }
 
+  has(event: FeedbackEvent): boolean {
+    return this.table.versionsOf(event).length > 0;
+  }
+
   add(event: FeedbackEvent): void {
     const earlier = this.table.versionsOf(event).at(0);
     const isAnonymous = event.id === undefined && event.at === undefined;
@@ -76,7 +80,11 @@ export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[],
   const [{ events }, scaleOf] = [draft.tables, scaleCheck(draft)];
   const batch = new EventBatch();
   for (const [n, event] of feedback.entries()) {
-    batch.add(at(`feedback[${n}]`, () => resolveEvent(draft.graph.ids, event, scaleOf)));
+    const resolved = at(`feedback[${n}]`, () => resolveEvent(draft.graph.ids, event, scaleOf));
+    // A list's report counts events, so one that cites a list is not added to its twin.
+    const staysApart =
+      event.list && !event.id && event.at === undefined && !isOpinion(event.kind) && batch.has(resolved);
+    batch.add(staysApart ? { ...resolved, id: `${event.list} ${now} ${n}` } : resolved);
   }
   // A retried event keeps its first time, so that it cannot overtake a later opinion.
   const firstTime = (event: FeedbackEvent) =>
