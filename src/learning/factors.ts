@@ -35,7 +35,7 @@ function orthonormal(dense: Float64Array, width: number): Float64Array {
   return result;
 }
 
-/** The main directions of taste: the leading singular vectors of the degree-damped likes, by subspace iteration. */
+/** The main directions of taste: the leading singular vectors of the degree-damped feedback, by subspace iteration. */
 export function fitFactors(byUser: Sparse, items: number): Factors | undefined {
   const byItem = transposed(byUser, items);
   const people = lengthsOf(byUser).filter(Boolean).length;

@@ -1,4 +1,5 @@
 import { choiceOf } from '../evidence/behaviour/group.js';
+import { tasteWeight } from '../evidence/behaviour/overall-taste.js';
 import type { Graph } from '../graph/graph.js';
 import { NONE, type Node } from '../graph/tables/dictionary.js';
 import type { LearnedLinks, LinkTable } from '../model/learned.js';
@@ -126,7 +127,7 @@ export function fitLinks(graph: Graph): LearnedLinks {
   );
   // Where nearly all feedback is positive, a model of everything seen would only repeat the first.
   const isMixed = seen.columns.length > 1.02 * liked.columns.length;
-  const factors = fitFactors(liked, length);
+  const factors = fitFactors(matrices.byUser(tasteWeight), length);
   return {
     items: matrices.items.map((item) => graph.terms.term(item)),
     factors,

@@ -1,6 +1,6 @@
 import { LETDOWNS, likedLinks, seenLinks, walkLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
-import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
+import { broadTaste, fineTaste, middleTaste } from '../evidence/behaviour/overall-taste.js';
 import { predictedTaste } from '../evidence/behaviour/predicted-taste.js';
 import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
 import { allNeighbours, closeNeighbours } from '../evidence/behaviour/similar-taste.js';
@@ -47,7 +47,8 @@ const INPUTS: readonly [source: EvidenceSource, unit: Unit, typical: number][] =
   [carriedLinks, 'taste', 0.5],
   [closeNeighbours, 'taste', 0.1],
   [allNeighbours, 'taste', 0.3],
-  [broadTaste, 'taste', 0.2],
+  [broadTaste, 'taste', 0.1],
+  [middleTaste, 'taste', 0.2],
   [fineTaste, 'taste', 0.2],
   [profileNeighbours, 'people', 0.05],
   [sharedAttributes, 'people', 0.3],

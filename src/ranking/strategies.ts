@@ -1,6 +1,6 @@
 import { likedLinks } from '../evidence/behaviour/also-chosen.js';
 import { carriedFacts, carriedLinks } from '../evidence/behaviour/carried.js';
-import { broadTaste, fineTaste } from '../evidence/behaviour/overall-taste.js';
+import { broadTaste, fineTaste, middleTaste } from '../evidence/behaviour/overall-taste.js';
 import { predictedTaste } from '../evidence/behaviour/predicted-taste.js';
 import { resourceContexts } from '../evidence/behaviour/resource-context.js';
 import { profileNeighbours, sharedAttributes } from '../evidence/behaviour/similar-profile.js';
@@ -50,6 +50,7 @@ const OF_OTHERS_ALONE: readonly EvidenceSource[] = [
   carriedFacts,
   carriedLinks,
   broadTaste,
+  middleTaste,
   fineTaste,
   predictedTaste,
   profileNeighbours,

@@ -1,6 +1,6 @@
 import type { Node } from '../../graph/tables/dictionary.js';
 import { semrec } from '../../rdf/vocabulary.js';
-import { hasSeen, pullOf } from '../profile.js';
+import { hasSeen } from '../profile.js';
 import { joined, type EvidenceSource, type SinkFor } from '../source.js';
 import type { Viewpoint } from '../viewpoint.js';
 import { groupReason } from './group.js';
@@ -26,30 +26,39 @@ export function dotProduct(taste: Float64Array, vectors: Float32Array, offset: n
   return even + odd + (k < taste.length ? taste[k] * vectors[offset + k] : 0);
 }
 
-/** Where the asker's likes lie along the main directions of taste. */
+/** What somebody tried says where their taste lies, and what they liked says it more. */
+export const tasteWeight = (stance: number): number => 0.4 + 0.6 * Math.max(0, stance);
+
+/** Where the asker lies along the main directions of taste. It takes a like, and no dislike moves it. */
 export function tasteOf(viewpoint: Viewpoint): Float64Array | undefined {
-  const likes = [...viewpoint.profile.seeds.values()].filter(
-    ({ item, weight }) => weight > 0 && rowOf(viewpoint, item) >= 0,
+  const tried = [...viewpoint.profile.seeds.values()].filter(
+    ({ item, weight }) => weight >= 0 && rowOf(viewpoint, item) >= 0,
   );
-  if (!viewpoint.links.factors || likes.length === 0) return undefined;
+  if (!viewpoint.links.factors || !tried.some(({ weight }) => weight > 0)) return undefined;
   const { rank, vectors, scales } = viewpoint.links.factors;
   const taste = new Float64Array(rank);
-  for (const seed of likes) {
-    const row = rowOf(viewpoint, seed.item);
-    const weight = pullOf(seed) * scales[row];
-    for (let k = 0; k < rank; k++) taste[k] += weight * vectors[row * rank + k];
+  for (const { item, weight, recency = 1 } of tried) {
+    const row = rowOf(viewpoint, item);
+    const pull = tasteWeight(weight) * recency * scales[row];
+    for (let k = 0; k < rank; k++) taste[k] += pull * vectors[row * rank + k];
   }
   return taste;
 }
 
+/** The strongest directions count most, and those from `reach` on not at all. A sudden end would rank worse. */
+const tapered = (taste: Float64Array, reach: number) =>
+  taste.subarray(0, reach).map((part, k) => part * (1 - k / reach) ** 2);
+
 /** User → the item's fans, as far as their taste runs the same way over all → item. It needs no item in common. */
-const overallTaste = (name: string, maxRank: number): EvidenceSource => ({
+const overallTaste = (name: string, reach: number): EvidenceSource => ({
   name,
   kind: 'SIMILAR_TASTE',
   walk(viewpoint) {
     const { graph, links } = viewpoint;
-    const taste = viewpoint.once(tasteOf)?.subarray(0, maxRank);
-    if (!links.factors || !taste) return joined([]);
+    const whole = viewpoint.once(tasteOf);
+    if (!links.factors || !whole) return joined([]);
+
+    const taste = tapered(whole, reach);
 
     const { rank, vectors, scales } = links.factors;
     const weightOf = (item: Node) => {
@@ -62,7 +71,9 @@ const overallTaste = (name: string, maxRank: number): EvidenceSource => ({
     };
     return {
       accumulate,
-      sketch: (sinkFor, budget) => accumulate(sinkFor, links.mostPopularFirst.subarray(0, budget / 3)),
+      // The finest is the costliest, and favours items that other sources find.
+      sketch: (sinkFor, budget) =>
+        accumulate(sinkFor, links.mostPopularFirst.subarray(0, reach < Infinity ? budget / 3 : 0)),
       pathsTo(item) {
         const reason = () => groupReason(viewpoint, 'leansAs', 'OVERALL_TASTE', item, othersOf(viewpoint, item));
         return weightOf(item) > 0
@@ -74,4 +85,5 @@ const overallTaste = (name: string, maxRank: number): EvidenceSource => ({
 });
 
 export const broadTaste = overallTaste('broadTaste', 24);
+export const middleTaste = overallTaste('middleTaste', 80);
 export const fineTaste = overallTaste('fineTaste', Infinity);
