@@ -1,18 +1,22 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { text as wholeText } from 'node:stream/consumers';
+import { inBatches } from '../collections.js';
 import { badInput, codeOf, messageOf, SemrecError } from '../errors.js';
 import type { ImportPart } from '../model/import.js';
 import type { Mapping } from '../model/mapping.js';
 import { isAbsoluteIri } from '../rdf/ids.js';
 import { readRdf } from '../rdf/parsing/any-format.js';
-import { ParseError } from '../rdf/parsing/document.js';
+import { ParseError, type Parsed } from '../rdf/parsing/document.js';
 import { formatOf, type Extension, type Format } from './formats.js';
 import { openText, type TableOpener } from './tables/rows.js';
 import { readTable, type TableContext } from './tables/table.js';
 import { looksLikeTaxonomy, readTaxonomy } from './taxonomy-file.js';
 
 import { blankScopeOf, textOfFile } from './text-file.js';
+
+/** A server takes in a part without a break, so its queries wait that long. */
+const QUADS_A_PART = 250;
 
 export interface FileOptions extends TableContext {
   readonly sheet?: string;
@@ -94,8 +98,14 @@ async function* contentsOf(
   const base = options.base ?? `file:///${encodeURIComponent(basename(path))}`;
   const document = { base, blankScope: await blankScopeOf(path, source) };
   for await (const parsed of readRdf(format, text, document, options.skipInvalid ?? false)) {
-    yield parsed instanceof ParseError ? parsed : ({ type: 'rdf', ...parsed } satisfies ImportPart);
+    if (parsed instanceof ParseError) yield parsed;
+    else yield* smallParts(parsed);
   }
+}
+
+function* smallParts({ prefixes, quads: all }: Parsed): Generator<ImportPart> {
+  if (prefixes.length > 0) yield { type: 'rdf', prefixes, quads: [] };
+  for (const quads of inBatches(all, QUADS_A_PART)) yield { type: 'rdf', prefixes: [], quads };
 }
 
 /** Checks that the files are there, and gives a stream of what they hold. */
