@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { buildSchema } from '../resolvers/build-schema.js';
 import { asSubgraph } from '../resolvers/subgraph.js';
 import { guard } from '../src/access/guard.js';
-import { ADMIN_TYPES } from '../src/access/rules.js';
+import { RULES } from '../src/access/rules.js';
 import { createApi } from '../src/server/api.js';
 import { semrecWith } from './support/cli.js';
 import { engineWith, exported, openEngine, turtle } from './support/engine.js';
@@ -62,9 +62,9 @@ describe('every field, for every role', () => {
         .map(({ field }) => field.name)
         .sort(),
     ).toEqual(words(ROOT_FIELDS[role]).filter(Boolean));
-    expect(open.filter(({ type }) => ADMIN_TYPES.includes(type))).toEqual([]);
+    expect(open.filter(({ type }) => !(type in RULES))).toEqual([]);
     const names = closed
-      .filter((one) => !isRoot(one) && !ADMIN_TYPES.includes(one.type))
+      .filter((one) => !isRoot(one) && one.type in RULES)
       .map(({ type, field }) => `${type}.${field.name}`);
     const adminsAlone = words(
       'Domain.document Domain.unknownNames Domain.userAttributes Item.prospects User.similarUsers',

@@ -21,7 +21,7 @@ import { AccessScope } from './access-scope.js';
 import { INPUTS, PLAIN, type ArgumentRules } from './argument-rules.js';
 import { forbidden, type Role } from './caller.js';
 import type { Context } from './request-context.js';
-import { ADMIN_TYPES, RULES, type Rule } from './rules.js';
+import { RULES, type Rule } from './rules.js';
 import { SCREENS, type Screen } from './screens.js';
 
 type Field = GraphQLField<unknown, Context>;
@@ -147,7 +147,7 @@ export function guard(schema: GraphQLSchema): GraphQLSchema {
   for (const type of Object.values(schema.getTypeMap())) {
     if (!isObjectType(type) || type.name.startsWith('__')) continue;
     for (const field of Object.values<Field>(type.getFields())) {
-      const rule = ADMIN_TYPES.includes(type.name) ? { roles: [] } : RULES[type.name]?.[field.name];
+      const rule = type.name in RULES ? RULES[type.name]?.[field.name] : { roles: [] };
       if (!rule) throw new Error(`${type.name}.${field.name} has no rule in access/rules.ts`);
       field.resolve = guarded(type.name, field, rule, clearance) ?? field.resolve;
     }

@@ -111,6 +111,7 @@ const MUTATION = {
     ),
   ),
   ...ownOrFeed('removeFeedback removeInterest', { ...plain('item topic context'), user: ownUser }),
+  ...ownOrFeed('removeEvent', { ...plain('id'), user: ownUser }),
   ...own('restoreReason', { ...plain('kind because'), user: ownUser }),
   ...own('rejectReason', { ...plain('kind'), user: ownUser, because: ground }),
   ...own('deleteUser', { id: ownUser }),
@@ -131,14 +132,7 @@ const MUTATION = {
   ...admin('train evaluate enrich enrichAll acceptMatch rejectMatch refreshDocuments dropDocuments compact check'),
 };
 
-/** Every field of these is the admin's, and so is any that they gain. */
-export const ADMIN_TYPES =
-  `CachedDocument CachedDocumentConnection CachedDocumentEdge ClassPair Day ImportChanges Overview Source EnrichExample EnrichResult EnrichmentForecast
-  EnrichmentProgress GainedProperty Gains IdTemplate NameMatchConnection NameMatchEdge
-  Evaluation Experiment FetchFailure KindShare ListOutcomes MatchCandidate Measure NameMatch Policy PredicateShare Prefix Preview Prospect
-  RankingMeasures RatingErrors ReadCounts ReasonOutcomes Requirement RoleSetting Rule RuleSet Scenario SentenceTemplate Settings
-  SimilarUser TrainedModel TrainingStatus UserConnection UserEdge VariantOutcomes VerbSetting WebSource`.split(/\s+/);
-
+/** A type that is not named here is the admin's, with all its fields. */
 export const RULES: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Query: QUERY,
   Mutation: MUTATION,
@@ -180,7 +174,7 @@ export const RULES: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Basis: open('strategy history shares'),
   BasisShare: open('kind share'),
   BundlePart: open('domain nodes'),
-  Feedback: open('item kind value at context eventId order'),
+  Feedback: open('id item kind value at context eventId order'),
   PropertyValues: open('property values isInferred'),
   DescribedProperty: open('property label type isMultiple role weight unit facet'),
   Facet: open('property label count min max valueCount values'),
