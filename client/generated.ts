@@ -131,6 +131,8 @@ export type DomainInput = {
   ratingScale?: RatingScaleInput | null | undefined;
   /** Where some are named, only they count in this domain. */
   userAttributes?: Array<WeighedPropertyInput> | null | undefined;
+  /** The `version` that this edit is based on, or `none` for a new one. An old one gives CONFLICT. */
+  version?: string | null | undefined;
 };
 
 /** An item or a user. Properties that are not named stay as they are. */
@@ -417,6 +419,8 @@ export type ScenarioInput = {
   title?: Array<Localized> | null | undefined;
   /** Up to 10, for an experiment. */
   variants?: Array<VariantInput> | null | undefined;
+  /** The `version` that this edit is based on, or `none` for a new one. An old one gives CONFLICT. */
+  version?: string | null | undefined;
 };
 
 /** Which feedback an evaluation hides. */
@@ -610,7 +614,7 @@ export type RemoveSourceMutation = { removeSource: { removed: number } };
 export type DomainDocumentsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type DomainDocumentsQuery = { domains: Array<{ id: string, label: string, itemCount: number, document: unknown, unknownNames: Array<string> }> };
+export type DomainDocumentsQuery = { domains: Array<{ id: string, label: string, itemCount: number, document: unknown, version: string | null, unknownNames: Array<string> }> };
 
 export type SetDomainMutationVariables = Exact<{
   domain: DomainInput;
@@ -621,6 +625,7 @@ export type SetDomainMutation = { setDomain: { id: string, itemCount: number } }
 
 export type RemoveDomainMutationVariables = Exact<{
   id: string;
+  version?: string | null | undefined;
 }>;
 
 
@@ -629,11 +634,12 @@ export type RemoveDomainMutation = { removeDomain: { removed: number } };
 export type RuleSetsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type RuleSetsQuery = { ruleSets: Array<{ name: string, swrl: string | null, rules: Array<{ name: string, isAdvice: boolean, unknownNames: Array<string> }> }> };
+export type RuleSetsQuery = { ruleSets: Array<{ name: string, swrl: string | null, version: string | null, rules: Array<{ name: string, isAdvice: boolean, unknownNames: Array<string> }> }> };
 
 export type SetRulesMutationVariables = Exact<{
   name: string;
   swrl: string;
+  version?: string | null | undefined;
 }>;
 
 
@@ -714,7 +720,7 @@ export type EvaluateMutation = { evaluate: { users: number, results: Array<{ str
 export type ScenariosQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ScenariosQuery = { scenarios: Array<{ name: string, arguments: unknown, holdout: number, document: unknown }> };
+export type ScenariosQuery = { scenarios: Array<{ name: string, arguments: unknown, holdout: number, document: unknown, version: string | null }> };
 
 export type ReportQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -742,6 +748,7 @@ export type SetScenarioMutation = { setScenario: { name: string } };
 
 export type RemoveScenarioMutationVariables = Exact<{
   name: string;
+  version?: string | null | undefined;
 }>;
 
 
@@ -938,6 +945,7 @@ export type PreviewScenarioQuery = { previewScenario: { title: string, list: { n
 
 export type RenameScenarioMutationVariables = Exact<{
   from: string;
+  version?: string | null | undefined;
   scenario: ScenarioInput;
 }>;
 
@@ -946,6 +954,7 @@ export type RenameScenarioMutation = { setScenario: { name: string }, removeScen
 
 export type RenameDomainMutationVariables = Exact<{
   from: string;
+  version?: string | null | undefined;
   domain: DomainInput;
 }>;
 
@@ -1656,6 +1665,7 @@ export const DomainDocumentsDocument = new TypedDocumentString(`
     label
     itemCount
     document
+    version
     unknownNames
   }
 }
@@ -1669,8 +1679,8 @@ export const SetDomainDocument = new TypedDocumentString(`
 }
     `);
 export const RemoveDomainDocument = new TypedDocumentString(`
-    mutation removeDomain($id: ID!) {
-  removeDomain(id: $id) {
+    mutation removeDomain($id: ID!, $version: ID) {
+  removeDomain(id: $id, version: $version) {
     removed
   }
 }
@@ -1680,6 +1690,7 @@ export const RuleSetsDocument = new TypedDocumentString(`
   ruleSets {
     name
     swrl
+    version
     rules {
       name
       isAdvice
@@ -1689,8 +1700,8 @@ export const RuleSetsDocument = new TypedDocumentString(`
 }
     `);
 export const SetRulesDocument = new TypedDocumentString(`
-    mutation setRules($name: String!, $swrl: String!) {
-  setRules(name: $name, swrl: $swrl) {
+    mutation setRules($name: String!, $swrl: String!, $version: ID) {
+  setRules(name: $name, swrl: $swrl, version: $version) {
     added
     removed
   }
@@ -1843,6 +1854,7 @@ export const ScenariosDocument = new TypedDocumentString(`
     arguments
     holdout
     document
+    version
   }
 }
     `);
@@ -1905,8 +1917,8 @@ export const SetScenarioDocument = new TypedDocumentString(`
 }
     `);
 export const RemoveScenarioDocument = new TypedDocumentString(`
-    mutation removeScenario($name: String!) {
-  removeScenario(name: $name) {
+    mutation removeScenario($name: String!, $version: ID) {
+  removeScenario(name: $name, version: $version) {
     removed
   }
 }
@@ -2423,21 +2435,21 @@ fragment Shown on Item {
   currency
 }`);
 export const RenameScenarioDocument = new TypedDocumentString(`
-    mutation renameScenario($from: String!, $scenario: ScenarioInput!) {
+    mutation renameScenario($from: String!, $version: ID, $scenario: ScenarioInput!) {
   setScenario(scenario: $scenario) {
     name
   }
-  removeScenario(name: $from) {
+  removeScenario(name: $from, version: $version) {
     removed
   }
 }
     `);
 export const RenameDomainDocument = new TypedDocumentString(`
-    mutation renameDomain($from: ID!, $domain: DomainInput!) {
+    mutation renameDomain($from: ID!, $version: ID, $domain: DomainInput!) {
   setDomain(domain: $domain) {
     id
   }
-  removeDomain(id: $from) {
+  removeDomain(id: $from, version: $version) {
     removed
   }
 }

@@ -1,4 +1,7 @@
 import { Arg, ID } from 'type-graphql';
+import { BASED_ON } from '../schema/field.js';
+
+export const VersionArg = () => Arg('version', () => ID, { nullable: true, description: BASED_ON });
 
 export const IdArg = (name: string, description: string) => Arg(name, () => ID, { description });
 

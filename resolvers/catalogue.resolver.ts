@@ -76,6 +76,6 @@ export class CatalogueResolver {
     @Root() item: Item,
     @Arg('first', () => Int, { defaultValue: 10, description: 'How many to return, up to 100.' }) first: number,
   ) {
-    return engine.prospects(item, first);
+    return engine.prospects(item, { first });
   }
 }

@@ -1,10 +1,11 @@
 import { Arg, Args, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from 'type-graphql';
 import { BundleArgs, BundlePart, DomainInput, Domain as DomainType } from '../schema/domain.type.js';
+import { JsonScalar } from '../schema/scalars.js';
 import { WriteResult } from '../schema/write.input.js';
 import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
 import type { Domain } from '../src/views/domain.js';
-import { IdArg, LanguageArg } from './arguments.js';
+import { IdArg, LanguageArg, VersionArg } from './arguments.js';
 
 @Resolver(() => DomainType)
 export class DomainResolver {
@@ -25,6 +26,11 @@ export class DomainResolver {
     return domain.label(given(language));
   }
 
+  @FieldResolver(() => JsonScalar, { description: 'As `setDomain` takes it, with its version.' })
+  document(@Root() { document, version }: Domain) {
+    return { ...document, version };
+  }
+
   @Mutation(() => DomainType, { description: 'Adds a domain, or replaces the one with its id.' })
   setDomain(
     @Ctx() { engine }: Context,
@@ -34,7 +40,7 @@ export class DomainResolver {
   }
 
   @Mutation(() => WriteResult, { description: 'Removes a declared domain. Its facts and feedback stay.' })
-  removeDomain(@Ctx() { engine }: Context, @IdArg('id', 'The domain.') id: string) {
-    return engine.execute({ type: 'removeDomain', id });
+  removeDomain(@Ctx() { engine }: Context, @IdArg('id', 'The domain.') id: string, @VersionArg() version?: string) {
+    return engine.execute({ type: 'removeDomain', id, version: given(version) });
   }
 }

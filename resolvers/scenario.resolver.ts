@@ -7,7 +7,7 @@ import { WriteResult } from '../schema/write.input.js';
 import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
 import type { Row } from '../src/queries/rows.js';
-import { LanguageArg } from './arguments.js';
+import { LanguageArg, VersionArg } from './arguments.js';
 
 @Resolver(() => RowType)
 export class RowResolver {
@@ -29,7 +29,7 @@ export class RowResolver {
 
 @Resolver(() => Scenario)
 export class ScenarioResolver {
-  @FieldResolver(() => JsonScalar, { description: 'All of it, as `setScenario` takes it.' })
+  @FieldResolver(() => JsonScalar, { description: 'All of it, as `setScenario` takes it, with its version.' })
   document(@Root() scenario: Scenario) {
     return scenario;
   }
@@ -58,7 +58,11 @@ export class ScenarioResolver {
   }
 
   @Mutation(() => WriteResult, { description: 'Removes a scenario. Its figures come back if it is saved again.' })
-  removeScenario(@Ctx() { engine }: Context, @Arg('name', () => String, { description: 'Its name.' }) name: string) {
-    return engine.execute({ type: 'removeScenario', name });
+  removeScenario(
+    @Ctx() { engine }: Context,
+    @Arg('name', () => String, { description: 'Its name.' }) name: string,
+    @VersionArg() version?: string,
+  ) {
+    return engine.execute({ type: 'removeScenario', name, version: given(version) });
   }
 }

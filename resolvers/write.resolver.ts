@@ -4,7 +4,7 @@ import { DateTimeScalar } from '../schema/scalars.js';
 import { EntityInput, FeedbackInput, InterestInput, WriteResult } from '../schema/write.input.js';
 import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
-import { IdArg } from './arguments.js';
+import { IdArg, VersionArg } from './arguments.js';
 
 const Write = (description: string) => Mutation(() => WriteResult, { description });
 const UserArg = () => IdArg('user', 'Whose it is.');
@@ -83,8 +83,9 @@ export class WriteResolver {
     @Arg('name', () => String, { description: 'Of the set.' }) name: string,
     @Arg('swrl', () => String, { description: '`Person(?u) ^ hasProfile(?u, family) -> minSeats(?u, 4)`' })
     swrl: string,
+    @VersionArg() version?: string,
   ) {
-    return engine.execute({ type: 'setRules', name, swrl });
+    return engine.execute({ type: 'setRules', name, swrl, version: given(version) });
   }
 
   @Write('“Not because of this”: from now on no path of this user passes through it.')

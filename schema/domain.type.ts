@@ -2,7 +2,7 @@ import { ArgsType, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
 import type { PropertyRole } from '../src/model/roles.js';
 import type { ValueType } from '../src/views/domain.js';
 import { PropertyRoleEnum, ValueTypeEnum } from './enums.js';
-import { Defaulted, Optional, Required } from './field.js';
+import { BasedOn, Defaulted, Optional, Required, Version } from './field.js';
 import { Facet } from './narrowing.type.js';
 import { withArgumentsNamed } from './ranking.args.js';
 import { Recommendation } from './recommendation.type.js';
@@ -46,7 +46,7 @@ export class Domain {
 
   @Required(() => [ID], 'Its classes and properties that no fact has, which may be slips.') unknownNames!: string[];
 
-  @Required(() => JsonScalar, 'As `setDomain` takes it.') document!: object;
+  @Version() version?: string;
 }
 
 @InputType({ description: 'A property, and how much it counts.' })
@@ -77,6 +77,8 @@ export class DomainInput {
   @Optional(() => RatingScale, 'Of the ratings of its items.') ratingScale?: RatingScale;
 
   @Optional(() => JsonScalar, 'How `semrec import --domain` reads its tables.') mapping?: unknown;
+
+  @BasedOn() version?: string;
 }
 
 @ObjectType({ description: 'The part of a bundle that is from one domain.' })

@@ -1,5 +1,5 @@
 import { ObjectType } from 'type-graphql';
-import { Optional, Required } from './field.js';
+import { Optional, Required, Version } from './field.js';
 
 @ObjectType({ description: 'One SWRL rule.' })
 class Rule {
@@ -18,6 +18,8 @@ export class RuleSet {
   @Required(() => String, '"RDF" for the rules that are stated as facts.') name!: string;
 
   @Optional(() => String, 'As it was written. Null for rules in RDF.') swrl?: string;
+
+  @Version() version?: string;
 
   @Required(() => [Rule], 'In their order.') rules!: Rule[];
 }

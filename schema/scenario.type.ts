@@ -3,7 +3,7 @@ import type { RowKind } from '../src/model/scenario.js';
 import { RecommendationConnection } from './connection.type.js';
 import { Constraint } from './constraint.input.js';
 import { RowKindEnum } from './enums.js';
-import { Defaulted, Optional, Required } from './field.js';
+import { BasedOn, Defaulted, Optional, Required, Version } from './field.js';
 import { withArguments } from './ranking.args.js';
 import { JsonScalar } from './scalars.js';
 
@@ -111,6 +111,9 @@ export class ScenarioInput {
 
   @Optional(() => [CapInput], 'Up to 5.')
   caps?: CapInput[];
+
+  @BasedOn()
+  version?: string;
 }
 
 @ArgsType()
@@ -138,6 +141,9 @@ export class Scenario {
 
   @Required(() => Float, 'The share of users who get popular items instead.')
   holdout!: number;
+
+  @Version()
+  version?: string;
 }
 
 @ObjectType({ description: 'One row of a page.' })

@@ -67,7 +67,7 @@ describe('every field, for every role', () => {
       .filter((one) => !isRoot(one) && one.type in RULES)
       .map(({ type, field }) => `${type}.${field.name}`);
     const adminsAlone = words(
-      'Domain.document Domain.unknownNames Domain.userAttributes Item.prospects User.similarUsers',
+      'Domain.document Domain.unknownNames Domain.userAttributes Domain.version Item.prospects User.similarUsers',
     );
     expect(names.sort()).toEqual(role === 'user' ? adminsAlone : expect.arrayContaining(adminsAlone));
   });

@@ -77,6 +77,9 @@ export function DocumentEditor<T extends object>({
   );
 }
 
+/** The version of what has not been saved. */
+export const NO_VERSION = 'none';
+
 /** Saving under a name must not replace another thing of that name. */
 export function checkNameIsFree(
   noun: string,

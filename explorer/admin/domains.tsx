@@ -5,7 +5,7 @@ import { Remove } from '../parts/act.js';
 import { Amount, Choice, Entries, Text } from '../parts/form.js';
 import { Loaded } from '../parts/states.js';
 import { Table } from '../parts/table.js';
-import { checkNameIsFree, DocumentEditor } from './document-editor.js';
+import { checkNameIsFree, DocumentEditor, NO_VERSION } from './document-editor.js';
 import { ROLES } from './import/columns.js';
 
 function DomainForm({ domain, change }: { domain: DomainInput; change: (changes: Partial<DomainInput>) => void }) {
@@ -90,10 +90,12 @@ async function save(domain: DomainInput, earlier?: string) {
   );
   const before = domains.find(({ id }) => id === earlier)?.document as DomainInput | undefined;
   const isDeclared = before && before.id !== [before.itemClasses].flat()[0] && [before.itemClasses].flat().length > 0;
-  if (!isDeclared || before.id === domain.id) return api.setDomain({ domain });
+  const fresh = { ...domain, version: NO_VERSION };
+  if (!isDeclared || before.id === domain.id)
+    return api.setDomain({ domain: before?.id === domain.id ? domain : fresh });
   return (
     confirm(`Rename ${before.id} to ${domain.id}? Requests that name the old id will fail.`) &&
-    api.renameDomain({ from: before.id, domain })
+    api.renameDomain({ from: before.id, version: domain.version, domain: fresh })
   );
 }
 
@@ -131,7 +133,7 @@ export function Domains() {
             <Table
               name="Domains"
               header={['Domain', 'Items', '']}
-              rows={domains.map(({ id, label, itemCount, document }) => [
+              rows={domains.map(({ id, label, itemCount, document, version }) => [
                 label,
                 itemCount.toLocaleString('en'),
                 <div className="buttons">
@@ -144,7 +146,7 @@ export function Domains() {
                   <Remove
                     name={label}
                     question={`Remove the domain ${label}? Its facts and feedback stay.`}
-                    does={() => api.removeDomain({ id })}
+                    does={() => api.removeDomain({ id, version })}
                   />
                 </div>,
               ])}

@@ -6,7 +6,7 @@ import { Form, Text } from '../parts/form.js';
 import { Empty, Loaded, Outcome } from '../parts/states.js';
 import { mayDiscard, useUnsaved } from '../unsaved.js';
 import { counted } from '../words.js';
-import { checkNameIsFree } from './document-editor.js';
+import { checkNameIsFree, NO_VERSION } from './document-editor.js';
 
 /** The line that an error names, with a mark under its column. */
 function Excerpt({ text, error }: { text: string; error: Error | null }) {
@@ -25,8 +25,8 @@ function Excerpt({ text, error }: { text: string; error: Error | null }) {
 }
 
 function RuleSet({ set, onSaved }: { set?: RuleSetsQuery['ruleSets'][number]; onSaved?: () => void }) {
-  const [typed, setTyped] = useState<{ name?: string; swrl?: string }>({});
-  const { name = set?.name ?? '', swrl = set?.swrl ?? '' } = typed;
+  const [typed, setTyped] = useState<{ name?: string; swrl?: string; version?: string }>({});
+  const { name = set?.name ?? '', swrl = set?.swrl ?? '', version = set?.version ?? NO_VERSION } = typed;
   const [sent, setSent] = useState('');
   useUnsaved(swrl !== (set?.swrl ?? ''));
   const saving = useAction(async () => {
@@ -40,7 +40,10 @@ function RuleSet({ set, onSaved }: { set?: RuleSetsQuery['ruleSets'][number]; on
       set?.name,
       (await api.ruleSets()).ruleSets.map((other) => other.name),
     );
-    return api.setRules({ name, swrl });
+    const result = await api.setRules({ name, swrl, version });
+    // The next edit is based on what was saved now.
+    setTyped((later) => ({ ...later, version: undefined }));
+    return result;
   });
   const advice = set?.rules.filter(({ isAdvice }) => isAdvice).length ?? 0;
   const doubts = set?.rules.filter(({ unknownNames }) => unknownNames.length > 0) ?? [];
@@ -66,7 +69,7 @@ function RuleSet({ set, onSaved }: { set?: RuleSetsQuery['ruleSets'][number]; on
         required
         rows={Math.max(3, swrl.split('\n').length)}
         value={swrl}
-        onChange={({ target }) => setTyped({ ...typed, swrl: target.value })}
+        onChange={({ target }) => setTyped({ ...typed, swrl: target.value, version })}
         placeholder="Person(?u) ^ profile(?u, family) -> minSeats(?u, 4)"
       />
       <Excerpt text={sent} error={saving.error} />
@@ -101,7 +104,7 @@ function RuleSet({ set, onSaved }: { set?: RuleSetsQuery['ruleSets'][number]; on
           <Remove
             name={set.name}
             question={`Remove the rules “${set.name}” and their conclusions?`}
-            does={() => api.setRules({ name: set.name, swrl: '' })}
+            does={() => api.setRules({ name: set.name, swrl: '', version })}
           />
         )}
       </div>

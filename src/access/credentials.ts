@@ -5,12 +5,14 @@ import { log } from '../common/log.js';
 import { newVisitorId } from '../model/visitor.js';
 import { isAbsoluteIri, plainIri } from '../rdf/ids.js';
 import type { Term } from '../rdf/term.js';
-import { forbidden, type Caller, type Role } from './caller.js';
+import { forbidden, LIMITED_KEYS, type Caller, type Role } from './caller.js';
 import { publishedKeys } from './published-keys.js';
 
 export interface AccessOptions {
   /** Each of these admits its bearer to everything. */
   readonly keys: readonly string[];
+  /** Reads any user's lists as that user would, and records their feedback. */
+  readonly backendKey?: string;
   /** Writes items, users and feedback, and reads none. */
   readonly feedKey?: string;
   /** Reads /metrics. */
@@ -38,16 +40,19 @@ function checkLength(name: string, secret: string | undefined, least: number): v
     throw badInput(`${name} needs at least ${least} characters. \`openssl rand -hex 16\` makes a good one.`);
 }
 
-function checkOptions({ keys, feedKey, metricsKey, jwtSecret, jwksUrl, public: isPublic }: AccessOptions): void {
-  const all = [...keys, ...[feedKey, metricsKey, jwtSecret].filter((key) => key !== undefined)];
+function checkOptions(options: AccessOptions): void {
+  const { keys, jwtSecret, jwksUrl, public: isPublic } = options;
+  const all = [
+    ...keys,
+    ...[...LIMITED_KEYS.map(({ option }) => options[option]), jwtSecret].filter((key) => key !== undefined),
+  ];
   if (keys.length === 0 || all.some((key) => !key?.trim())) throw badInput('A key cannot be empty.');
   if (new Set(all).size < all.length) throw badInput('Each key and secret must be different.');
   checkLength('The JWT secret', jwtSecret, LEAST_SECRET_LENGTH);
   // Visitors' tokens are signed with it.
   if (isPublic) checkLength('With the public role, the admin key', keys[0], LEAST_SECRET_LENGTH);
   for (const key of keys) checkLength('The admin key', key, LEAST_KEY_LENGTH);
-  checkLength('The feed key', feedKey, LEAST_KEY_LENGTH);
-  checkLength('The metrics key', metricsKey, LEAST_KEY_LENGTH);
+  for (const { name, option } of LIMITED_KEYS) checkLength(`The ${name}`, options[option], LEAST_KEY_LENGTH);
   if (jwksUrl !== undefined && jwtSecret) throw badInput('Give either a JWT secret or a JWKS URL.');
 }
 
@@ -86,11 +91,10 @@ export class Credentials {
     private readonly isTaken: IsTaken,
   ) {
     checkOptions(options);
-    const { keys, feedKey, metricsKey, jwtSecret, jwksUrl, jwtIssuer: issuer, jwtAudience } = options;
+    const { keys, jwtSecret, jwksUrl, jwtIssuer: issuer, jwtAudience } = options;
     const roles: [key: string | undefined, role: Role][] = [
       ...keys.map((key): [string, Role] => [key, 'admin']),
-      [feedKey, 'feed'],
-      [metricsKey, 'monitor'],
+      ...LIMITED_KEYS.map(({ option, role }): [string | undefined, Role] => [options[option], role]),
     ];
     this.#keys = roles.flatMap(([key, role]) => (key === undefined ? [] : [[digest(key), role] as const]));
     this.#visitorSecret = createHmac('sha256', keys[0]).update(VISITOR_TYPE).digest();

@@ -30,6 +30,7 @@ type Pass = (value: unknown, scope: AccessScope) => unknown;
 
 const CREDENTIALS: Record<Role, string> = {
   admin: 'the admin key',
+  backend: 'the backend key',
   feed: 'the feed key',
   monitor: 'the metrics key',
   user: "a user's token",

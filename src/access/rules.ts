@@ -155,7 +155,7 @@ export const RULES: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   PathStep: open('from predicate to inverse origin source premises'),
   Domain: {
     ...open('id label itemCount itemClasses ratingScale features', LANGUAGE),
-    ...admin('userAttributes document unknownNames'),
+    ...admin('userAttributes document unknownNames version'),
   },
   ItemConnection: { ...NARROWING, ...open('totalCount') },
   RecommendationConnection: { ...NARROWING, ...open('basis listId') },

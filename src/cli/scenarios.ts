@@ -8,6 +8,7 @@ import { counted, dataOption, print } from './terminal.js';
 
 interface Flags {
   readonly data: string;
+  readonly force?: boolean;
 }
 
 async function savedIn(base: KnowledgeBase): Promise<Scenario[]> {
@@ -42,9 +43,16 @@ const add = (site: keyof typeof READY_SCENARIOS, { data }: Flags) =>
     print([`Added ${namesOf(added) || 'nothing'}.`, ...(kept.length > 0 ? [`Kept your own ${namesOf(kept)}.`] : [])]);
   });
 
-async function set(path: string, { data }: Flags): Promise<void> {
-  const scenarios = [await readJson(path)].flat();
-  await withKnowledgeBase(data, { create: true }, (base) => save(base, scenarios));
+async function set(path: string, { data, force }: Flags): Promise<void> {
+  const scenarios = [await readJson(path)].flat() as Partial<Scenario>[];
+  await withKnowledgeBase(data, { create: true }, async (base) => {
+    const known = new Set<unknown>(force ? [] : (await savedIn(base)).map(({ name }) => name));
+    // A file may come from another knowledge base, and its version matters only where something would be replaced.
+    await save(
+      base,
+      scenarios.map((one) => (known.has(one?.name) ? one : { ...one, version: undefined })),
+    );
+  });
   print([`Saved ${counted(scenarios.length, 'scenario')}.`]);
 }
 
@@ -65,7 +73,10 @@ export function scenariosCommand(): Command {
   subcommand('add', 'Add the ready scenarios for a kind of site. Those that you have by the same name stay.')
     .addArgument(new Argument('<site>', 'shop or media').choices(Object.keys(READY_SCENARIOS)))
     .action(add);
-  subcommand('set', 'Save the scenario in a JSON file, or each of a list of them.').argument('<file>').action(set);
+  subcommand('set', 'Save the scenario in a JSON file, or each of a list of them.')
+    .argument('<file>')
+    .option('--force', 'replace a scenario even if it has changed since the file was listed')
+    .action(set);
   subcommand('remove', 'Remove one. Requests that name it will fail.').argument('<name>').action(remove);
   return command;
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { LIMITED_KEYS } from '../access/caller.js';
 import type { ClusterOptions } from '../cluster/cluster.js';
 import { badInput } from '../common/errors.js';
 import { LOG_LEVELS } from '../common/log.js';
@@ -6,7 +7,7 @@ import type { ApiOptions } from '../server/api.js';
 import type { WebOptions } from '../web/options.js';
 import { choiceOption, withFetchOptions } from './terminal.js';
 
-type KeyNames = 'keys' | 'feedKey' | 'metricsKey' | 'jwtSecret';
+type KeyNames = 'keys' | 'jwtSecret' | (typeof LIMITED_KEYS)[number]['option'];
 
 export interface ServeFlags extends WebOptions, Omit<ApiOptions, KeyNames | 'cluster'>, Partial<ClusterOptions> {
   readonly data: string;
@@ -70,7 +71,7 @@ export function withServeOptions(command: Command): Command {
   add('--reserve-megabytes <count>', 'refuse writes while the disk has less free (default: 64)', between(0, 2 ** 40));
 
   command.optionsGroup(
-    'Access (keys come from SEMREC_ADMIN_KEY, SEMREC_FEED_KEY, SEMREC_METRICS_KEY and SEMREC_JWT_SECRET):',
+    `Access (keys come from SEMREC_ADMIN_KEY, ${LIMITED_KEYS.map(({ variable }) => variable).join(', ')} and SEMREC_JWT_SECRET):`,
   );
   command.option('--public', "let anybody read the catalogue and get a visitor's token (env: SEMREC_PUBLIC)");
   add('--allow-origin <origins>', 'let pages of these origins call the API', separated);

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { LIMITED_KEYS } from '../access/caller.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { badInput } from '../common/errors.js';
 import { log } from '../common/log.js';
@@ -29,9 +30,8 @@ export async function serveUntilStopped(flags: ServeFlags, { prepare, greeting }
     (name) => flags[name] ?? switchIn(`SEMREC_${name.toUpperCase()}`),
   );
   const trainsByItself = switchIn('SEMREC_AUTO_TRAIN') ?? true;
-  const [givenKey, feedKey, metricsKey, jwtSecret] = ['ADMIN_KEY', 'FEED_KEY', 'METRICS_KEY', 'JWT_SECRET'].map(
-    (name) => secretIn(`SEMREC_${name}`),
-  );
+  const [givenKey, jwtSecret] = ['SEMREC_ADMIN_KEY', 'SEMREC_JWT_SECRET'].map(secretIn);
+  const limitedKeys = Object.fromEntries(LIMITED_KEYS.map(({ option, variable }) => [option, secretIn(variable)]));
   if (flags.nats?.length && !givenKey) throw badInput('Give every node of a cluster the same SEMREC_ADMIN_KEY.');
   log.level = logLevel;
 
@@ -43,7 +43,7 @@ export async function serveUntilStopped(flags: ServeFlags, { prepare, greeting }
   try {
     const adminKey = givenKey ?? (await storedAdminKey(data));
     const commandKey = newKey();
-    const access = { ...flags, keys: [adminKey, commandKey], feedKey, metricsKey, jwtSecret, public: isPublic };
+    const access = { ...flags, ...limitedKeys, keys: [adminKey, commandKey], jwtSecret, public: isPublic };
     cluster = await clusterOf(engine, flags);
     await prepare?.(engine);
     if (enrich) engine.enricher.enrichInBackground((err) => log.error({ err }, 'Enrichment failed'));

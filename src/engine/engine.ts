@@ -16,6 +16,7 @@ import type { Scenario } from '../model/scenario.js';
 import type { Bookkeeping } from '../model/settings/bookkeeping.js';
 import { isSettingLine } from '../model/settings/quads.js';
 import type { Strategy } from '../model/strategy.js';
+import { versionOf, type Versioned } from '../model/version.js';
 import { bundle, type BundlePart, type BundleRequest } from '../queries/bundle.js';
 import { listItems, type ItemsRequest } from '../queries/catalogue.js';
 import { connections, type ConnectionRequest } from '../queries/connections.js';
@@ -29,7 +30,7 @@ import {
   type ResourcesRequest,
 } from '../queries/lookups.js';
 import { overviewOf, sourcesOf, type Overview, type SourceView } from '../queries/overview.js';
-import { prospectsFor, type Prospect } from '../queries/prospects.js';
+import { prospectsFor, type Prospect, type ProspectsRequest } from '../queries/prospects.js';
 import { predictRating, type RatingPrediction } from '../queries/rating.js';
 import { explain, listAround, recommend, type Explanation, type List } from '../queries/recommending.js';
 import type { ItemListRequest, RankingRequest } from '../queries/request.js';
@@ -223,18 +224,19 @@ export class Engine implements Parts {
     return similarUsers(user, this.trainer.recommender, first);
   }
 
-  prospects(item: Item, first: number): Prospect[] {
-    return prospectsFor(item.product ?? item, this.trainer.recommender, first);
+  prospects(item: Item, request: ProspectsRequest): Prospect[] {
+    return prospectsFor(item.product ?? item, this.trainer.recommender, request);
   }
 
-  get scenarios(): readonly Scenario[] {
-    return this.graph.settings.scenarios;
+  get scenarios(): (Scenario & Versioned)[] {
+    const { settings } = this.graph;
+    return settings.scenarios.map((one) => ({ ...one, version: settings.versionOf('scenario', one.name) }));
   }
 
-  async setScenario(scenario: Scenario): Promise<Scenario> {
+  async setScenario({ version, ...scenario }: Scenario & Versioned): Promise<Scenario & Versioned> {
     tryScenario(this.graph, this.trainer.recommender, scenario);
-    await this.execute({ type: 'setScenario', scenario });
-    return scenario;
+    await this.execute({ type: 'setScenario', scenario, version });
+    return { ...scenario, version: versionOf(JSON.stringify(scenario)) };
   }
 
   predictRating(user: User, item: string, strategy?: Strategy): RatingPrediction | undefined {
@@ -249,11 +251,15 @@ export class Engine implements Parts {
     return listDomains(this.graph);
   }
 
-  async setDomain({ mapping, ...domain }: Omit<DomainDocument, 'mapping'> & { mapping?: unknown }): Promise<Domain> {
+  async setDomain({
+    mapping,
+    version,
+    ...domain
+  }: Omit<DomainDocument, 'mapping'> & Versioned & { mapping?: unknown }): Promise<Domain> {
     const { checkedMapping } = await import('../importing/tables/mapping-file.js');
     const checked = mapping === undefined ? undefined : at('mapping', () => checkedMapping(mapping));
     if (checked?.as === 'feedback') throw badInput("mapping: a domain's mapping is of its items");
-    await this.execute({ type: 'setDomain', domain: { ...domain, mapping: checked } });
+    await this.execute({ type: 'setDomain', domain: { ...domain, mapping: checked }, version });
     return new Domain(this.graph, domainNamed(this.graph, domain.id));
   }
 

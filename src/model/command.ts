@@ -7,6 +7,7 @@ import type { InterestInput } from './interest.js';
 import type { Match } from './match.js';
 import type { Scenario } from './scenario.js';
 import type { SettingsInput } from './settings/settings.js';
+import type { Versioned } from './version.js';
 
 export interface FactInput {
   readonly property: string;
@@ -20,6 +21,16 @@ export interface EntityInput {
   readonly class?: string;
   readonly facts?: readonly FactInput[];
 }
+
+/** A command that replaces a whole document, and so could undo another admin's work. */
+export type Edit = Versioned &
+  (
+    | { readonly type: 'setScenario'; readonly scenario: Scenario }
+    | { readonly type: 'removeScenario'; readonly name: string }
+    | { readonly type: 'setDomain'; readonly domain: DomainDocument }
+    | { readonly type: 'removeDomain'; readonly id: string }
+    | { readonly type: 'setRules'; readonly name: string; readonly swrl: string }
+  );
 
 /** A request to write, as plain data. The same commands at the same times give the same record. */
 export type Command =
@@ -41,8 +52,7 @@ export type Command =
   | { readonly type: 'mergeUsers'; readonly from: string; readonly into: string }
   | { readonly type: 'hideItem'; readonly id: string; readonly at?: number }
   | { readonly type: 'showItem'; readonly id: string }
-  | { readonly type: 'setScenario'; readonly scenario: Scenario }
-  | { readonly type: 'removeScenario'; readonly name: string }
+  | Edit
   | {
       readonly type: 'countLists';
       readonly counts: readonly (readonly [placement: string, count: number])[];
@@ -56,9 +66,6 @@ export type Command =
       readonly because?: string;
       readonly kind?: string;
     }
-  | { readonly type: 'setDomain'; readonly domain: DomainDocument }
-  | { readonly type: 'removeDomain'; readonly id: string }
-  | { readonly type: 'setRules'; readonly name: string; readonly swrl: string }
   | { readonly type: 'updateSettings'; readonly settings: SettingsInput }
   | { readonly type: 'storeDocument'; readonly document: CachedDocument; readonly facts?: readonly Triple[] }
   | { readonly type: 'dropDocuments'; readonly ids: readonly string[] }

@@ -17,6 +17,10 @@ export interface Prospect {
   readonly recommendation: Recommendation;
 }
 
+export interface ProspectsRequest {
+  readonly first: number;
+}
+
 const MAX_PROSPECTS = 100;
 const SIMILAR_ITEMS = 50;
 const MOST_FANS_READ = 2000;
@@ -51,7 +55,7 @@ function likelyUsers({ graph, node: item }: Item, recommender: Recommender, coun
 }
 
 /** The users for whom an item scores highest, among those who could be offered it. */
-export function prospectsFor(item: Item, recommender: Recommender, first: number): Prospect[] {
+export function prospectsFor(item: Item, recommender: Recommender, { first }: ProspectsRequest): Prospect[] {
   const { graph, node } = item;
   const prospects = likelyUsers(item, recommender, checkCount('first', first, MAX_PROSPECTS) + SPARE).flatMap(
     (user) => {

@@ -9,6 +9,7 @@ import { World } from '../reasoning/world.js';
 export interface RuleSet {
   readonly name: string;
   readonly swrl?: string;
+  readonly version?: string;
   readonly rules: readonly {
     readonly name: string;
     readonly isAdvice: boolean;
@@ -48,6 +49,7 @@ export function ruleSets(tables: Statements): RuleSet[] {
     ...Array.from(sets, ([name, rules]) => ({
       name,
       swrl: tables.settings.section('rules').get(name),
+      version: tables.settings.versionOf('rules', name),
       rules: viewsOf(rules),
     })),
     ...(inRdf.length > 0 ? [{ name: 'RDF', rules: viewsOf(inRdf) }] : []),

@@ -76,7 +76,7 @@ export async function createApi(engine: Engine, options: ApiOptions): Promise<Ap
   /** Each with the roles that may use it beside the admin. */
   const routes = new Map(
     Object.entries<[Route, Role[]?]>({
-      '/graphql': [graphqlRoute(apollo, options), ['feed', 'user', 'public']],
+      '/graphql': [graphqlRoute(apollo, options), ['backend', 'feed', 'user', 'public']],
       '/metrics': [metrics.route, ['monitor']],
       '/sparql': [sparqlRoute(sparql)],
       '/admin/import': [importRoute, ['feed']],

@@ -138,6 +138,10 @@ export class Domain {
     return label ?? (id === iri ? new Resource(this.graph, this.graph.terms.find(iri)).label(language) : id);
   }
 
+  get version(): string {
+    return this.graph.settings.versionOf('domain', this.document.id);
+  }
+
   get itemCount(): number {
     return this.items.bits.difference_size(this.graph.withdrawn.bits);
   }

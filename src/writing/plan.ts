@@ -13,11 +13,13 @@ import { mergeUsers } from './merging.js';
 import { judgeReason } from './reasons.js';
 import { countLists, removeScenario } from './scenarios.js';
 import { updateSettings } from './settings.js';
+import { checkVersion } from './versions.js';
 import { dropDocuments, forgetProfile, keepLinks, storeDocument, storeFinding } from './web.js';
 
 /** Works out what a command adds and removes, or throws if any part of it is bad. */
 export function plan(draft: Draft, command: Command, now: number): void {
   planCommand(draft, command, now);
+  if ('version' in command && command.version !== undefined) checkVersion(draft, command);
   checkDomainsInUse(draft);
 }
 

@@ -6,7 +6,7 @@ import { Empty, Loaded } from '../../parts/states.js';
 import { Table } from '../../parts/table.js';
 import { go, linkTo, usePlace } from '../../place.js';
 import { counted, percent, STRATEGIES } from '../../words.js';
-import { checkNameIsFree, DocumentEditor } from '../document-editor.js';
+import { checkNameIsFree, DocumentEditor, NO_VERSION } from '../document-editor.js';
 import { ROWS, ScenarioForm } from './form.js';
 import { Preview } from './preview.js';
 
@@ -17,9 +17,11 @@ async function save(scenario: ScenarioInput, from?: string) {
     from,
     (await api.scenarios()).scenarios.map(({ name }) => name),
   );
-  if (from === undefined || from === scenario.name) return api.setScenario({ scenario });
+  const fresh = { ...scenario, version: NO_VERSION };
+  if (from === scenario.name) return api.setScenario({ scenario });
+  if (from === undefined) return api.setScenario({ scenario: fresh });
   const question = `Rename ${from} to ${scenario.name}? Requests that name the old one will fail, and its experiment starts anew.`;
-  return confirm(question) && api.renameScenario({ from, scenario });
+  return confirm(question) && api.renameScenario({ from, version: scenario.version, scenario: fresh });
 }
 
 function summaryOf({ row, arguments: saved, pins, boosts, caps, variants, holdout }: ScenarioInput): string {
@@ -77,14 +79,14 @@ export function Scenarios() {
               <Table
                 name="Scenarios"
                 header={['Name', 'Shows', '']}
-                rows={scenarios.map(({ name, document }) => [
+                rows={scenarios.map(({ name, document, version }) => [
                   <a href={linkTo({ ...place, scenario: name })}>{name}</a>,
                   summaryOf(document as ScenarioInput),
                   <div className="buttons">
                     <Remove
                       name={name}
                       question={`Remove ${name}? Requests that name it will fail.`}
-                      does={() => api.removeScenario({ name })}
+                      does={() => api.removeScenario({ name, version })}
                     />
                   </div>,
                 ])}

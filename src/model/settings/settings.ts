@@ -8,6 +8,7 @@ import { checkDomain, type DomainDocument } from '../domain.js';
 import type { Mapping, MappingFamily, TableMapping } from '../mapping.js';
 import type { PropertyRole } from '../roles.js';
 import { checkScenario, type Scenario } from '../scenario.js';
+import { versionOf } from '../version.js';
 import type { SettingDeclaration } from './declaration.js';
 import { DECLARED_SETTINGS } from './declared.js';
 import { expect, Sections, type EntryCheck, type SectionEntry } from './sections.js';
@@ -86,6 +87,10 @@ export class Settings extends Sections<SettingsSection> {
 
   get scenarios(): readonly Scenario[] {
     return this.#documents('scenario');
+  }
+
+  versionOf(section: 'domain' | 'scenario' | 'rules', name: string): string {
+    return versionOf(this.section(section).get(name));
   }
 
   scenarioNamed(name: string): Scenario {
