@@ -124,14 +124,20 @@ describe('a column that is no usual catalogue fact', () => {
     expect([whole, open].map((answer) => JSON.stringify(answer).includes('PREFERENCE'))).toEqual([true, false]);
   });
 
-  it('is published as the feature of a domain', async () => {
+  it('stays closed as the feature of a domain, until it is published', async () => {
     const { admin, anyone } = await callersOf(
       await engineWith('item:1 a ex:Item ; ex:grape "Syrah" ; ex:cellar "B" .'),
     );
     await admin.ask(
       'mutation { setDomain(domain: { id: "w", itemClasses: ["ex:Item"], features: [{ property: "ex:grape" }] }) { id } }',
     );
-    expect((await anyone.ask('{ domains { features { label } } }')).domains[0].features).toEqual([{ label: 'grape' }]);
+    const read = () => anyone.ask('{ domains { features { label } } item(id: "1") { text(property: "ex:grape") } }');
+    expect(await read()).toMatchObject({ domains: [{ features: [] }, {}, {}], item: { text: null } });
+    await change(admin, 'publish: ["ex:grape"]');
+    expect(await read()).toMatchObject({
+      domains: [{ features: [{ label: 'grape' }] }, {}, {}],
+      item: { text: 'Syrah' },
+    });
   });
 
   it('is named by a dry run, and published from the command line', async () => {
@@ -167,6 +173,25 @@ it('guesses from the whole of a name', () => {
       'cost_price,purchase price,Cost per item,margin,supplier_name,vendor,email,stock,Variant Inventory Qty,notes,comment,价格price',
     ),
   ).toEqual([]);
+});
+
+it('opens a name that may mean a secret only in a shared vocabulary', async () => {
+  const names = 'provider value discount location available level volume license offer confidence'.split(' ');
+  const engine = await engineWith(`item:rdf a ex:Item ; schema:provider ex:acme ; ex:discount "40%" ;
+    schema:location "Hall 2" ; schema:weight [ a schema:QuantitativeValue ; schema:value 3 ] . ex:acme rdfs:label "Acme" .`);
+  const table = await openEngine();
+  await importFiles(table, { 'shop.csv': `id,${names}\n1,${names.map(() => 'secret')}` }, { as: 'items' });
+  const { admin, anyone } = await callersOf(table);
+  const columns = `{ item(id: "1") { ${names.map((name) => `${name}: text(property: "${name}")`)} } }`;
+  expect(Object.values((await admin.ask(columns)).item)).toEqual(names.map(() => 'secret'));
+  expect(Object.values((await anyone.ask(columns)).item)).toEqual(names.map(() => null));
+  expect(
+    await (
+      await callersOf(engine)
+    ).anyone.ask(`{ item(id: "rdf") { own: text(property: "ex:discount") text(property: "schema:location")
+      provider: resources(property: "schema:provider") { label }
+      weight: resources(property: "schema:weight") { number(property: "schema:value") } } }`),
+  ).toEqual({ item: { own: null, text: 'Hall 2', provider: [{ label: 'Acme' }], weight: [{ number: 3 }] } });
 });
 
 it('suggests a property for a slip, and gives null for one that the catalogue merely lacks', async () => {

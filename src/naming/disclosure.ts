@@ -1,5 +1,6 @@
 import { localName } from '../rdf/ids.js';
 import type { Term } from '../rdf/term.js';
+import { COMMON_PREFIXES, usualSpelling } from '../rdf/vocabulary.js';
 
 // Which properties are public by default, guessed from their English names. Each guess is of the whole name, without its
 // case, spaces and punctuation: "price" is a catalogue fact, and "cost price" is not. What is missing here stays closed,
@@ -14,17 +15,17 @@ const CATALOGUE = {
     url contenturl link page homepage website permalink seealso documentation`,
   filing: `category categories subcategory subcategories department collection class kind type genre subgenre subject
     topic about concept theme tag keyword style mood occasion season audience agegroup agerange gender series partof
-    modelreference \\w*annotation strength relevance confidence`,
+    modelreference \\w*annotation`,
   linking: `relatedto related similarto similar variantof accessoryorsparepartfor basedon sequel prequel subsequentwork
     previouswork influencedby`,
   selling: `price saleprice listprice regularprice retailprice compareatprice lowprice highprice pricerange
-    pricecurrency pricespecification msrp rrp currency discount onsale offer availability available instock condition
+    pricecurrency pricespecification msrp rrp currency onsale availability instock condition
     new usedornew warranty freeshipping`,
   judging: `rating averagerating avgrating aggregaterating ratingvalue bestrating worstrating star ratings?count
     reviews?count voteaverage votecount award`,
-  goods: `brand manufacturer make maker designer provider model colou?r size fit material fabric pattern shape finish
-    flavou?r scent ingredient allergen calories weight height width length depth dimension volume capacity
-    countryoforigin platform operatingsystem version format license value unitcode unittext`,
+  goods: `brand manufacturer make maker designer model colou?r size fit material fabric pattern shape finish
+    flavou?r scent ingredient allergen calories weight height width length depth dimension capacity
+    countryoforigin platform operatingsystem version format unitcode unittext`,
   cars: `car carsuv vehicle bodytype bodystyle trim modelyear modeldate transmission gearbox engine enginesize
     enginedisplacement enginepower power horsepower cylinder cylindersinengine drivetype drivetrain
     drivewheelconfiguration fuel fueltype fuelconsumption fuelefficiency mpg range mileage mileagefromodometer
@@ -35,11 +36,22 @@ const CATALOGUE = {
     contentrating agerating duration runtime minutes episode artist byartist band member album inalbum track composer
     musicby musiccomposer recordlabel instrument tempo bpm explicit`,
   jobs: `company employer hiringorganization industry occupation employmenttype contracttype worktype remote seniority
-    level experiencelevel skill qualification responsibilities benefit (base|min|max)?salary salary(min|max|range)
+    experiencelevel skill qualification responsibilities benefit (base|min|max)?salary salary(min|max|range)
     dateposted validthrough startdate enddate`,
-  places: `location place venue city town region state country neighbou?rhood district addresslocality addressregion
+  places: `place venue city town region state country neighbou?rhood district addresslocality addressregion
     addresscountry cuisine servescuisine amenity amenities amenityfeature openinghours bedroom bathroom room`,
 };
+
+/**
+ * In a shared vocabulary these have one meaning. As a shop's own column each may be a secret: the supplier, what the
+ * stock is worth, the buying discount, the shelf, the stock level, the sales, a licence key or a bid.
+ */
+const AMBIGUOUS = 'provider value discount location available level volume license offer strength relevance confidence';
+
+const SHARED_VOCABULARIES = [
+  ...(['rdf', 'schema', 'dc', 'dct', 'foaf', 'geo', 'vso'] as const).map((prefix) => COMMON_PREFIXES[prefix]),
+  'http://purl.org/goodrelations/v1#',
+];
 
 /** Where exactly something is: a catalogue fact of a shop or a hotel, and of a person only their own. */
 const WHEREABOUTS = `address streetaddress street postalcode postcode zip zipcode geo point coordinate latlong geometry
@@ -65,7 +77,12 @@ const testOf = (pattern: RegExp) => (property: Term) =>
       .replace(/[^\p{L}\p{N}]/gu, ''),
   );
 
-export const isCatalogueFact = testOf(wholly(...Object.values(CATALOGUE), WHEREABOUTS));
+const isUsualName = testOf(wholly(...Object.values(CATALOGUE), WHEREABOUTS));
+const isAmbiguousName = testOf(wholly(AMBIGUOUS));
+
+export const isCatalogueFact = (property: Term): boolean =>
+  isUsualName(property) ||
+  (isAmbiguousName(property) && SHARED_VOCABULARIES.some((base) => usualSpelling(property).startsWith(base)));
 
 export const isWhereabouts = testOf(wholly(WHEREABOUTS));
 

@@ -30,15 +30,13 @@ const isUsuallyPublic = (iri: Term): boolean =>
     PUBLIC_DATA.test(iri) ||
     isCatalogueFact(iri));
 
-/** What the admin has said of it, in so many words or by its use. Undefined where they have said nothing. */
+/** What the admin has said of it, in so many words or by its role. Undefined where they have said nothing. */
 export function chosenPublication(settings: Settings, property: Term): boolean | undefined {
   const role = settings.roleOf(usualSpelling(property));
   if (role === 'PRIVATE') return false;
   const choice = settings.section('published').get(publicationKey(settings, property));
   if (choice) return choice === 'true';
-  const isMeant = (other: Term) => propertyKey(other) === propertyKey(property);
-  const isFeature = settings.domains.some(({ features = [] }) => features.some((one) => isMeant(one.property)));
-  return isFeature || role === 'BROADER' || role === 'NARROWER' || undefined;
+  return role === 'BROADER' || role === 'NARROWER' || undefined;
 }
 
 /** Whether users and the public may read it. What was only ever fetched was public where it came from. */
