@@ -9,6 +9,8 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 const PROGRAM = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
+/** Of this build, or of the one in another folder. */
+export const programIn = (build) => (build ? join(build, 'dist/src/cli/main.js') : PROGRAM);
 export const KEY = 'a-key-for-benchmarks-that-is-long-enough';
 const env = { ...process.env, SEMREC_ADMIN_KEY: KEY, SEMREC_AUTO_TRAIN: 'false' };
 
@@ -18,8 +20,12 @@ export async function milliseconds(work) {
   return performance.now() - start;
 }
 
-export const command = (...args) =>
-  execFileSync(process.execPath, [PROGRAM, ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] });
+export const commandOf =
+  (program) =>
+  (...args) =>
+    execFileSync(process.execPath, [program, ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] });
+
+export const command = commandOf(PROGRAM);
 
 /** Leaves this process free to serve meanwhile. */
 export const output = async (...args) =>

@@ -1,6 +1,7 @@
 // Times the built product from outside, beside its baselines. docs/performance.md says how to run each part.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { erasures } from './erasures.js';
 import { generate, ITEM_CLASS, USUAL } from './generate.js';
 import { orders } from './orders.js';
 import { inScratch, printTable } from './product.js';
@@ -50,7 +51,9 @@ const WAITS = {
   heavy: heavyRequests,
 };
 const parts = positionals.length > 0 ? positionals : Object.keys(COMPARISONS);
-const unknown = parts.find((part) => !(part in COMPARISONS || part in BY_SIZE || part in WAITS || part === 'soak'));
+const unknown = parts.find(
+  (part) => !(part in COMPARISONS || part in BY_SIZE || part in WAITS || ['soak', 'erasures'].includes(part)),
+);
 if (unknown) throw new Error(`There is no part called ${unknown}.`);
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
 
@@ -68,5 +71,6 @@ for (const part of parts.filter((name) => name in BY_SIZE)) {
 }
 for (const part of parts.filter((name) => name in WAITS))
   printTable([['Request', 'Outcomes', 'Longest time', 'Longest wait of another'], ...(await inScratch(WAITS[part]))]);
+if (parts.includes('erasures')) printTable(await inScratch((folder) => erasures(folder, options.against)));
 if (parts.includes('soak'))
   printTable([['Minute', 'Requests', 'MB'], ...(await inScratch((folder) => soak(folder, Number(options.minutes))))]);

@@ -11,7 +11,8 @@ import { worstCases } from './worst-cases.js';
 const HEAP = { NODE_OPTIONS: '--max-old-space-size=400' };
 /** Enough for a query to be compiled, and then run as such. */
 const REPEATS = 5;
-const HISTORY = 4000;
+/** As many events as a visitor can store. */
+const HISTORY = 2000;
 
 /** Imports, serves the public, and gives `work` a way to send a request while /health/live is probed. */
 async function watching(folder, importArguments, work) {

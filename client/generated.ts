@@ -913,7 +913,7 @@ export type HistoryQueryVariables = Exact<{
 }>;
 
 
-export type HistoryQuery = { user: { feedback: { totalCount: number, nodes: Array<{ kind: FeedbackKind, value: number | null, at: string | null, order: string | null, item: { id: string, label: string, item: { id: string } | null } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type HistoryQuery = { user: { feedback: { totalCount: number, nodes: Array<{ id: string, kind: FeedbackKind, value: number | null, at: string | null, order: string | null, item: { id: string, label: string, item: { id: string } | null } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type PeopleQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -996,7 +996,7 @@ export type UserQueryVariables = Exact<{
 }>;
 
 
-export type UserQuery = { user: { id: string, label: string, rejectedKinds: Array<PathKind>, interests: Array<{ weight: number, context: string | null, origin: Origin, topic: { id: string, label: string }, restsOn: Array<{ id: string, label: string }> }>, feedback: { totalCount: number, nodes: Array<{ kind: FeedbackKind, value: number | null, item: { id: string, label: string, item: { id: string } | null } }> }, rejectedReasons: Array<{ id: string, label: string }> } | null };
+export type UserQuery = { user: { id: string, label: string, rejectedKinds: Array<PathKind>, interests: Array<{ weight: number, context: string | null, origin: Origin, topic: { id: string, label: string }, restsOn: Array<{ id: string, label: string }> }>, feedback: { totalCount: number, nodes: Array<{ id: string, kind: FeedbackKind, value: number | null, item: { id: string, label: string, item: { id: string } | null } }> }, rejectedReasons: Array<{ id: string, label: string }> } | null };
 
 export type UserPropertiesQueryVariables = Exact<{
   id: string;
@@ -1020,6 +1020,14 @@ export type RemoveFeedbackMutationVariables = Exact<{
 
 
 export type RemoveFeedbackMutation = { removeFeedback: { removed: number } };
+
+export type RemoveEventMutationVariables = Exact<{
+  user: string;
+  id: string;
+}>;
+
+
+export type RemoveEventMutation = { removeEvent: { removed: number } };
 
 export type SetInterestsMutationVariables = Exact<{
   user: string;
@@ -2308,6 +2316,7 @@ export const HistoryDocument = new TypedDocumentString(`
     feedback(first: 50, after: $after) {
       totalCount
       nodes {
+        id
         item {
           id
           label
@@ -2514,6 +2523,7 @@ export const UserDocument = new TypedDocumentString(`
     feedback(first: $feedback) {
       totalCount
       nodes {
+        id
         item {
           ...Named
           item {
@@ -2560,6 +2570,13 @@ export const RecordFeedbackDocument = new TypedDocumentString(`
 export const RemoveFeedbackDocument = new TypedDocumentString(`
     mutation removeFeedback($user: ID!, $item: ID!) {
   removeFeedback(user: $user, item: $item) {
+    removed
+  }
+}
+    `);
+export const RemoveEventDocument = new TypedDocumentString(`
+    mutation removeEvent($user: ID!, $id: ID!) {
+  removeEvent(user: $user, id: $id) {
     removed
   }
 }
@@ -3388,6 +3405,9 @@ export function getSdk<C>(requester: Requester<C>) {
     },
     removeFeedback(variables: RemoveFeedbackMutationVariables, options?: C): Promise<RemoveFeedbackMutation> {
       return requester<RemoveFeedbackMutation, RemoveFeedbackMutationVariables>(RemoveFeedbackDocument, variables, options) as Promise<RemoveFeedbackMutation>;
+    },
+    removeEvent(variables: RemoveEventMutationVariables, options?: C): Promise<RemoveEventMutation> {
+      return requester<RemoveEventMutation, RemoveEventMutationVariables>(RemoveEventDocument, variables, options) as Promise<RemoveEventMutation>;
     },
     setInterests(variables: SetInterestsMutationVariables, options?: C): Promise<SetInterestsMutation> {
       return requester<SetInterestsMutation, SetInterestsMutationVariables>(SetInterestsDocument, variables, options) as Promise<SetInterestsMutation>;

@@ -4,7 +4,7 @@ import type { Context } from '../src/access/request-context.js';
 @Resolver()
 export class UpkeepResolver {
   @Mutation(() => Boolean, {
-    description: 'Writes this node’s record anew, so that nothing deleted stays on its disk. Writes wait meanwhile.',
+    description: 'Writes this node’s record anew, so that nothing deleted stays on its disk. Writes go on meanwhile.',
   })
   async compact(@Ctx() { engine }: Context) {
     await engine.writes.compact();

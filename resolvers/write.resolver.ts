@@ -4,6 +4,7 @@ import { DateTimeScalar } from '../schema/scalars.js';
 import { EntityInput, FeedbackInput, InterestInput, WriteResult } from '../schema/write.input.js';
 import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
+import type { Command } from '../src/model/command.js';
 import { IdArg, VersionArg } from './arguments.js';
 
 const Write = (description: string) => Mutation(() => WriteResult, { description });
@@ -11,44 +12,52 @@ const UserArg = () => IdArg('user', 'Whose it is.');
 const TurtleArg = () =>
   Arg('turtle', () => String, { description: 'Triples in Turtle. Known prefixes need no declaration.' });
 
+/** For the writes that a user's own token can send. */
+const executeFor = ({ engine, caller }: Context, command: Command) =>
+  engine.execute({ ...command, author: caller.role === 'user' ? caller.user : undefined });
+
 @Resolver()
 export class WriteResolver {
   @Write('Stores events, and creates unknown users. Writing an event again replaces it.')
   recordFeedback(
-    @Ctx() { engine, caller }: Context,
+    @Ctx() context: Context,
     @Arg('feedback', () => [FeedbackInput], { description: 'The events.' }) feedback: FeedbackInput[],
   ) {
-    return engine.execute({
+    return executeFor(context, {
       type: 'recordFeedback',
       feedback: given(feedback).map((event) => ({ ...event, at: event.at?.getTime() })),
-      isOwn: caller.role === 'user' || undefined,
     });
   }
 
   @Write("Removes all of a user's feedback on one item. Importing an older file does not bring it back.")
-  removeFeedback(@Ctx() { engine }: Context, @UserArg() user: string, @IdArg('item', 'What it is on.') item: string) {
-    return engine.execute({ type: 'removeFeedback', user, item });
+  removeFeedback(@Ctx() context: Context, @UserArg() user: string, @IdArg('item', 'What it is on.') item: string) {
+    return executeFor(context, { type: 'removeFeedback', user, item });
+  }
+
+  @Write('Removes one event, and leaves the others on its item. Importing an older file does not bring it back.')
+  removeEvent(@Ctx() context: Context, @UserArg() user: string, @IdArg('id', 'Its `Feedback.id`.') id: string) {
+    return executeFor(context, { type: 'removeEvent', user, id });
   }
 
   @Write("Sets the given topics, each in its context, and leaves the user's others alone.")
   setInterests(
-    @Ctx() { engine }: Context,
+    @Ctx() context: Context,
     @UserArg() user: string,
     @Arg('interests', () => [InterestInput], { description: 'The topics and their weights.' })
     interests: InterestInput[],
   ) {
-    return engine.execute({ type: 'setInterests', user, interests: given(interests) });
+    return executeFor(context, { type: 'setInterests', user, interests: given(interests) });
   }
 
   @Write('Removes one interest, whatever source stated it.')
   removeInterest(
-    @Ctx() { engine }: Context,
+    @Ctx() request: Context,
     @UserArg() user: string,
     @IdArg('topic', 'What it is in.') topic: string,
     @Arg('context', () => String, { nullable: true, description: 'Leave it out for the interest that has no context.' })
     context?: string,
   ) {
-    return engine.execute({ type: 'removeInterest', user, topic, context: given(context) });
+    return executeFor(request, { type: 'removeInterest', user, topic, context: given(context) });
   }
 
   @Write('Creates items or replaces the named properties of existing ones. Stock levels and prices alone create none.')
@@ -61,10 +70,10 @@ export class WriteResolver {
 
   @Write('Creates users or replaces the named properties of existing ones.')
   upsertUsers(
-    @Ctx() { engine }: Context,
+    @Ctx() context: Context,
     @Arg('users', () => [EntityInput], { description: 'The users.' }) users: EntityInput[],
   ) {
-    return engine.execute({ type: 'upsertUsers', users: given(users) });
+    return executeFor(context, { type: 'upsertUsers', users: given(users) });
   }
 
   @Write('Takes an item out of the catalogue until it is upserted again. Its facts go too, unless it has feedback.')
@@ -89,18 +98,18 @@ export class WriteResolver {
   }
 
   @Write('“Not because of this”: from now on no path of this user passes through it.')
-  rejectReason(@Ctx() { engine }: Context, @Args(() => ReasonArgs) args: ReasonArgs) {
-    return engine.execute({ type: 'rejectReason', ...given(args) });
+  rejectReason(@Ctx() context: Context, @Args(() => ReasonArgs) args: ReasonArgs) {
+    return executeFor(context, { type: 'rejectReason', ...given(args) });
   }
 
   @Write('Takes a rejection back.')
-  restoreReason(@Ctx() { engine }: Context, @Args(() => ReasonArgs) args: ReasonArgs) {
-    return engine.execute({ type: 'restoreReason', ...given(args) });
+  restoreReason(@Ctx() context: Context, @Args(() => ReasonArgs) args: ReasonArgs) {
+    return executeFor(context, { type: 'restoreReason', ...given(args) });
   }
 
   @Write('Moves a visitor’s feedback, interests and attributes to an account, whose own statements win.')
   async mergeUsers(
-    @Ctx() { engine, visitors }: Context,
+    @Ctx() context: Context,
     @IdArg('from', 'The visitor, who is then no more.') from: string,
     @IdArg('into', 'The account.') into: string,
     @Arg('visitorToken', () => String, {
@@ -109,8 +118,8 @@ export class WriteResolver {
     })
     token?: string,
   ) {
-    if (typeof token === 'string') await visitors?.verify(from, token);
-    return engine.execute({ type: 'mergeUsers', from, into });
+    if (typeof token === 'string') await context.visitors?.verify(from, token);
+    return executeFor(context, { type: 'mergeUsers', from, into });
   }
 
   @Write('Keeps an item out of every list. It keeps its facts, and its feedback still counts in scores.')

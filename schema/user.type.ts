@@ -45,6 +45,9 @@ export class Interest {
 
 @ObjectType({ description: 'One thing that a user did.', simpleResolvers: true })
 export class Feedback {
+  @Required(() => ID, 'Names this one event, for `removeEvent`.')
+  id!: string;
+
   @Required(() => Resource, 'What it was done to, which need not be in the catalogue.')
   item!: Resource;
 

@@ -44,7 +44,7 @@ describe('a deleted user', () => {
   it('leaves the disk while serving, in one compaction for many deletions, and again after an old file', async () => {
     const data = await folderWith(FILMS + PERSON);
     const { engine, write, upload } = await shopOf(await openEngine(data));
-    const rewrites = vi.spyOn(engine.writer.record, 'replaceWith');
+    const rewrites = vi.spyOn(engine.writer.record, 'rewrite');
     await Promise.all(['qzxjvk', 'a', 'b', 'c', 'd'].map((id) => write(`deleteUser(id: "${id}")`)));
     await eventually(() => TRACES.test(bytesIn(data))).toBe(false);
     expect(rewrites).toHaveBeenCalledTimes(1);

@@ -68,6 +68,15 @@ describe.runIf(NATS_SERVER)('a NATS account that requires max_bytes', () => {
   });
 });
 
+it.runIf(NATS_SERVER)("takes writes of about NATS's max_payload and over it", async () => {
+  const url = `nats://127.0.0.1:${await portOf('max_payload: 256KB')}`;
+  const [{ ask }, other] = [await node(url), await node(url)];
+  const upsert = 'mutation ($label: String!) { upsertItems(items: [{ id: "1", label: $label }]) { added } }';
+  for (const length of [130_000, 250_000, 344_000]) await ask(upsert, { label: 'a'.repeat(length) });
+  const lengthThere = async () => (await other.ask('{ item(id: "1") { label } }')).item?.label.length;
+  await expect.poll(lengthThere, { timeout: 30_000 }).toBe(344_000);
+});
+
 describe.runIf(NATS_SERVER)('a NATS server that verifies its clients', () => {
   const folder = scratch();
   const path = (name) => join(folder, name);

@@ -27,7 +27,7 @@ export function History({ id, person }: { id: string; person: Person }) {
           if (events.length === 0) return <Empty>There are no events.</Empty>;
           return (
             <ol className="history" aria-label="Events">
-              {events.map(({ item: { item: own, ...named }, at, order, ...deed }, n) => {
+              {events.map(({ id: event, item: { item: own, ...named }, at, order, ...deed }, n) => {
                 const item = { ...named, ...own };
                 const isReplaced =
                   isOpinion(deed.kind) &&
@@ -40,7 +40,7 @@ export function History({ id, person }: { id: string; person: Person }) {
                 ];
                 const opposite = deed.kind === 'DISLIKE' ? 'Like' : 'Dislike';
                 return (
-                  <li key={`${item.id} ${deed.kind} ${at} ${order}`} className="buttons">
+                  <li key={event} className="buttons">
                     <span>
                       {isReplaced ? <s>{item.label}</s> : item.label}
                       <small>{notes.filter(Boolean).join(' · ')}</small>
@@ -57,8 +57,8 @@ export function History({ id, person }: { id: string; person: Person }) {
                     <Act
                       className="link danger"
                       aria-label={`Forget ${item.label}`}
-                      question={`Remove every event of ${person.name} on ${item.label}?`}
-                      does={() => person.judge(item)}
+                      question={`Remove this event of ${person.name} on ${item.label}?`}
+                      does={() => api.removeEvent({ user: id, id: event })}
                     >
                       Forget
                     </Act>

@@ -36,7 +36,7 @@ export interface Person {
   readonly events: number;
   readonly interests: readonly Interest[];
   readonly rejected: readonly (Found & { readonly kind?: PathKind })[];
-  /** Without a kind, takes their feedback back. */
+  /** Without a kind, takes back the one event on it that `opinions` has. */
   readonly judge: (item: Found, kind?: 'LIKE' | 'DISLIKE') => Promise<unknown>;
   /** Without a weight, takes the interest away. */
   readonly weigh: (interest: Pick<Interest, 'topic' | 'context'>, weight?: number) => Promise<unknown>;
@@ -100,16 +100,19 @@ export function storedPerson({
   rejectedReasons,
   rejectedKinds,
 }: NonNullable<UserQuery['user']>): Person {
-  const events = feedback.nodes.map(({ item, kind, value }) => ({ item: { ...item, ...item.item }, kind, value }));
+  const events = feedback.nodes.map(({ item, ...event }) => ({ ...event, item: { ...item, ...item.item } }));
+  const latestOn = (id: string) => events.find(({ item }) => item.id === id);
   return {
     name: label,
     asker: { user },
-    opinions: events.filter(({ item }, n) => events.findIndex((newer) => newer.item.id === item.id) === n),
+    opinions: events.filter((event) => latestOn(event.item.id) === event),
     events: feedback.totalCount,
     interests,
     rejected: [...rejectedReasons, ...rejectedKinds.map((kind) => ({ id: kind, label: KINDS[kind], kind }))],
     judge: ({ id: item }, kind) =>
-      kind ? api.recordFeedback({ feedback: { user, item, kind } }) : api.removeFeedback({ user, item }),
+      kind
+        ? api.recordFeedback({ feedback: { user, item, kind } })
+        : api.removeEvent({ user, id: latestOn(item)?.id ?? '' }),
     weigh: ({ topic: { id: topic }, context }, weight) =>
       weight === undefined
         ? api.removeInterest({ user, topic, context })

@@ -2,12 +2,21 @@ import { badInput, quoted, SemrecError } from '../common/errors.js';
 import type { EntityInput } from '../model/command.js';
 import type { FeedbackEvent } from '../model/feedback.js';
 import type { InterestInput } from '../model/interest.js';
+import type { Value } from '../rdf/term.js';
 import type { AccessScope } from './access-scope.js';
 import { forbidden } from './caller.js';
 
 // What a user may write about themselves. Nothing of it may change the catalogue, or what anybody else's data means.
 
 const MAX_INTERESTS = 2000;
+/** In UTF-8. How many things a user can store is bounded where they are written, in `writing/quota.ts`. */
+const MAX_BYTES = { detail: 128, value: 500 };
+
+function checkLengths(kind: keyof typeof MAX_BYTES, texts: Record<string, Value | undefined>): void {
+  for (const [name, text] of Object.entries(texts))
+    if (typeof text === 'string' && Buffer.byteLength(text) > MAX_BYTES[kind])
+      throw new SemrecError('LIMIT_EXCEEDED', `A user's ${name} can have at most ${MAX_BYTES[kind]} bytes.`);
+}
 
 /** A link to something hidden would show its label, and one to nothing would make it known. */
 function checkTarget(scope: AccessScope, id: string): void {
@@ -16,8 +25,9 @@ function checkTarget(scope: AccessScope, id: string): void {
 
 export function ownFeedback<E extends Omit<FeedbackEvent, 'at'>>(scope: AccessScope, event: E): E {
   const { graph, caller } = scope;
-  const { user, kind, value = NaN, id } = event;
+  const { user, kind, value = NaN, id, order, context } = event;
   scope.own(user);
+  checkLengths('detail', { id, order, context });
   const item = graph.nodeOf(graph.ids.term(event.item, 'item'));
   if (!graph.inCatalogue(item)) throw new SemrecError('NOT_FOUND', `there is no item ${quoted(event.item)}`);
   // Where no scale is set, one wild rating would change what everybody's ratings mean.
@@ -32,16 +42,20 @@ export function checkOwnInterests(scope: AccessScope, interests: readonly Intere
   const { graph, caller } = scope;
   if (graph.interests.statementsBy(graph.nodeOf(caller.user ?? '')).length + interests.length > MAX_INTERESTS)
     throw new SemrecError('LIMIT_EXCEEDED', `A user can state at most ${MAX_INTERESTS} interests.`);
-  for (const { topic } of interests) checkTarget(scope, topic);
+  for (const { topic, context } of interests) {
+    checkTarget(scope, topic);
+    checkLengths('detail', { context });
+  }
 }
 
 /** Their label, and the properties that the admin has named in a domain or a requirement. */
-export function checkOwnProfile(scope: AccessScope, { id, class: type, facts = [] }: EntityInput): void {
+export function checkOwnProfile(scope: AccessScope, { id, label, class: type, facts = [] }: EntityInput): void {
   const { privacy, properties, roles } = scope.graph;
   scope.own(id);
   if (type !== undefined) throw forbidden('A user cannot set their class.');
+  checkLengths('value', { label });
 
-  for (const { property, resources = [] } of facts) {
+  for (const { property, values = [], resources = [] } of facts) {
     if (
       !privacy.isUsersToSet(properties.termOf(property)) ||
       properties.nodesOf(property).some((node) => roles.isPrivate(node))
@@ -49,6 +63,7 @@ export function checkOwnProfile(scope: AccessScope, { id, class: type, facts = [
       throw forbidden(
         `A user can set only the properties that a domain's userAttributes or a requirement names, and ${quoted(property)} is none.`,
       );
+    for (const value of values) checkLengths('value', { value });
     for (const target of resources) checkTarget(scope, target);
   }
 }

@@ -24,8 +24,6 @@ const WRITING_MS = 10_000;
 const APPLYING_MS = 60_000;
 const WAITING_MS = 5000;
 const USUAL_TRIM_AFTER = 100_000;
-/** NATS takes messages of up to 1 MB unless it is told otherwise. */
-const MAX_ENTRY_BYTES = 2 ** 19;
 
 const unavailable = (message: string, cause?: unknown) => new SemrecError('UNAVAILABLE', message, { cause });
 
@@ -93,8 +91,12 @@ export class Cluster implements WriteLog {
       position,
       lag: Math.max(0, latest - position),
       isFollowing: !trouble,
-      isInCharge: this.duties.isInCharge(),
+      isInCharge: this.isInCharge(),
     };
+  }
+
+  isInCharge(): boolean {
+    return this.duties.isInCharge();
   }
 
   /** For reading one's own writes on any node. */
@@ -116,7 +118,7 @@ export class Cluster implements WriteLog {
   }
 
   async execute(command: Write, id: string = randomUUID()): Promise<WriteResult> {
-    const isLarge = Buffer.byteLength(JSON.stringify(command)) > MAX_ENTRY_BYTES;
+    const isLarge = Buffer.byteLength(JSON.stringify(command)) > this.nats.mostEntryBytes;
     return this.#write(
       { id, type: 'command', command: isLarge ? undefined : command },
       isLarge ? [command] : undefined,
@@ -169,7 +171,6 @@ export class Cluster implements WriteLog {
     const patience = new AbortController();
     const timer = setTimeout(() => patience.abort(), patienceMs);
     const hasReached = await follower.reach(position, patience.signal).finally(() => clearTimeout(timer));
-    // The record cannot be read while a compaction swaps it.
     const outcome =
       hasReached &&
       (await writer.mutex.take(() => writer.journal.outcomeOf(write.id, writer.journal.logPosition?.time ?? 0)));

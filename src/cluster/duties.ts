@@ -12,8 +12,10 @@ import type { Spool } from './spool.js';
 const ROUND_MS = 1000;
 const MODEL = 'model';
 const HOLDER = 'holder';
-/** The log is trimmed at least this often where it has grown at all, so that deletions do not linger in it. */
+/** The log is trimmed at least this often where it has grown at all. */
 const TRIM_EVERY_MS = 3_600_000;
+/** A deleted user leaves the log sooner. Many deletions share one trimming, which so takes little of the time. */
+const AFTER_ERASURE = { leastRestMs: 10_000, restsARun: 20 };
 
 /** What one node does for all, and what all take from it: training, and trimming the log. A lease says which. */
 export class Duties {
@@ -22,6 +24,7 @@ export class Duties {
   #inChargeUntil = 0;
   #modelDigest?: string;
   #lastCopy?: { position: number; madeAt: number };
+  #restsUntil = performance.now() + AFTER_ERASURE.leastRestMs;
   #loops?: Promise<unknown>;
 
   constructor(
@@ -88,10 +91,15 @@ export class Duties {
   async #trimIfDue(): Promise<void> {
     const isDue = ({ position, madeAt } = { position: 0, madeAt: 0 }) => {
       const grown = (this.engine.writer.journal.logPosition?.position ?? 0) - position;
-      return grown >= this.trimAfter || (grown > 0 && Date.now() - madeAt > TRIM_EVERY_MS);
+      const holdsErased = position < this.engine.writes.erasedThrough && performance.now() > this.#restsUntil;
+      return holdsErased || grown >= this.trimAfter || (grown > 0 && Date.now() - madeAt > TRIM_EVERY_MS);
     };
     if (!this.isInCharge()) return;
     const isTime = isDue(this.#lastCopy) && isDue((this.#lastCopy = await this.copies.latest()));
-    if (isTime || (await this.nats.isLogHalfFull())) await this.copies.trim();
+    if (!isTime && !(await this.nats.isLogHalfFull())) return;
+    const started = performance.now();
+    await this.copies.trim();
+    const rest = Math.max(AFTER_ERASURE.leastRestMs, AFTER_ERASURE.restsARun * (performance.now() - started));
+    this.#restsUntil = performance.now() + rest;
   }
 }

@@ -74,11 +74,6 @@ export class Follower {
     return this.writes.writer.journal.logPosition ?? { cluster: '', position: 0, time: 0 };
   }
 
-  /** The record cannot be read while a compaction swaps it. */
-  #betweenWrites<T>(read: () => T): Promise<T> {
-    return this.writes.writer.mutex.take(read);
-  }
-
   async #follow(): Promise<void> {
     for (let mustVerify = true; !this.#stopping.signal.aborted;) {
       try {
@@ -101,7 +96,7 @@ export class Follower {
 
   async #look(mustVerify: boolean): Promise<void> {
     const { first, last } = await this.nats.extent();
-    const { position, id } = await this.#betweenWrites(() => this.#logPosition);
+    const { position, id } = this.#logPosition;
     const own =
       mustVerify && id !== undefined && position >= first && position <= last
         ? await this.nats.entryAt(position)
@@ -127,7 +122,7 @@ export class Follower {
       if (this.#stopping.signal.aborted) return;
       if (!entry) return this.#look(true).then(() => sleep(10));
       const write = JSON.parse(entry.json) as LoggedWrite;
-      const { cluster } = await this.#betweenWrites(() => this.#logPosition);
+      const { cluster } = this.#logPosition;
       const stamp = { id: write.id, logged: { cluster, position: positions[n], time: entry.time } };
       // Its file went with a trimming that is under way.
       if (!(await this.#apply(write, stamp))) return this.#restore();
@@ -143,7 +138,7 @@ export class Follower {
   /** Tells whether it could. */
   async #apply(write: LoggedWrite, stamp: Stamp): Promise<boolean> {
     const { writer } = this.writes;
-    const earlier = await this.#betweenWrites(() => writer.earlierOutcome(stamp));
+    const earlier = await writer.mutex.take(() => writer.earlierOutcome(stamp));
     if (earlier) await writer.mutex.take(() => writer.pass(stamp, earlier));
     else if (write.type === 'command' && write.command)
       await this.#settle(stamp, () => this.writes.apply(write.command as Write, stamp));

@@ -24,6 +24,8 @@ export interface NatsOptions extends NatsAccess {
 }
 
 const REQUEST_MS = 1500;
+/** The log is read many entries at a time, so a larger one belongs in a file whatever the server would take. */
+const MAX_PAYLOAD = 2 ** 20;
 export const LEASE_MS = 10_000;
 
 export interface LogEntry {
@@ -77,6 +79,11 @@ export class Nats {
       await connection.close();
       rethrowNamingRoom(error);
     }
+  }
+
+  /** Half of the server's `max_payload`, since an entry is read back in Base64, which makes it a third longer. */
+  get mostEntryBytes(): number {
+    return Math.min(MAX_PAYLOAD, this.connection.info?.max_payload ?? MAX_PAYLOAD) / 2;
   }
 
   /** Resolves with its position once a quorum has it. Sending an id again within two minutes adds nothing. */

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { badInput } from '../common/errors.js';
 import { log } from '../common/log.js';
 import type { Writes } from '../engine/writes.js';
-import { LOG_POSITION_KEY, type LogPosition } from '../store/journal.js';
+import type { LogPosition } from '../store/journal.js';
 import type { Entry } from '../store/level.js';
+import { LOG_POSITION_KEY } from '../store/record.js';
 import { WRITE_FILE } from './logged-write.js';
 import type { Nats } from './nats.js';
 import { readValues, writeValues, type Spool } from './spool.js';
@@ -81,13 +82,13 @@ export class RecordCopies {
 
   /** Stores a copy, and then drops all that it makes needless, which is how a deletion takes effect in NATS. */
   async trim(): Promise<void> {
-    const { journal } = this.writes.writer;
+    const { journal, mutex } = this.writes.writer;
     const files = await this.nats.listFiles();
     const isApplied = ({ name, mtime }: (typeof files)[number]) =>
       name.startsWith(WRITE_FILE) &&
       (journal.outcomeOf(name.slice(WRITE_FILE.length), Date.now()) !== undefined ||
         Date.now() - Date.parse(mtime) > ORPHAN_MS);
-    const applied = files.filter(isApplied);
+    const applied = await mutex.take(() => files.filter(isApplied));
     const name = await this.#upload();
     const position = Number(name.split('-').at(-1));
     await this.nats.trimThrough(position);
@@ -107,7 +108,9 @@ export class RecordCopies {
       yield [[LOG_POSITION_KEY, JSON.stringify(logPosition)]];
     }
     const name = `${COPY}${this.#cluster}-${logPosition?.position}`;
-    await this.spool.withFile((path) => writeValues(path, all()).then(() => this.nats.upload(name, path)));
+    await this.spool
+      .withFile((path) => writeValues(path, all()).then(() => this.nats.upload(name, path)))
+      .finally(() => entries.close());
     return name;
   }
 }

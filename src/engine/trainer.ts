@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { messageOf, SemrecError } from '../common/errors.js';
 import { DAY_MS } from '../common/time.js';
 import type { GraphIndex } from '../graph/graph-index.js';
@@ -11,7 +10,8 @@ import type { Model, StoredModel, TrainingReport } from '../model/learned.js';
 import { AUTO_SOURCES } from '../ranking/blend/blend.js';
 import { Recommender } from '../ranking/recommender.js';
 import { Mutex } from '../scheduling/mutex.js';
-import { loadModel, modelFile, modelIn, saveModel } from '../store/model-file.js';
+import { atOnce, paced, type Work } from '../scheduling/pacing.js';
+import { dropModel, loadModel, modelIn, saveModel } from '../store/model-file.js';
 import { Departures, hasDepartedSince } from '../writing/departures.js';
 
 export type TrainingState = 'UNTRAINED' | 'RUNNING' | 'READY' | 'FAILED';
@@ -40,10 +40,13 @@ const RESTS_A_RUN = 5;
 const fitsThisVersion = ({ blend }: Model) =>
   !blend || blend.sources.join() === AUTO_SOURCES.map(({ name }) => name).join();
 
-function hasText(part: unknown, holds: (text: string) => boolean): boolean {
-  if (typeof part === 'string') return holds(part);
+function* hasText(part: unknown, holds: (text: string) => boolean): Work<boolean> {
   if (typeof part !== 'object' || part === null || ArrayBuffer.isView(part)) return false;
-  return Object.values(part).some((value) => hasText(value, holds));
+  for (const value of Array.isArray(part) ? (part as unknown[]) : Object.values(part)) {
+    if (typeof value === 'string' ? holds(value) : yield* hasText(value, holds)) return true;
+    yield;
+  }
+  return false;
 }
 
 /** Keeps the model that serves, and makes the next one in other threads. */
@@ -129,12 +132,14 @@ export class Trainer {
 
   /** Threads that rank with the present model. */
   rankers(): Threads {
-    return this.#threads({
-      worker: 'jobs/list-worker.js',
-      statementsInAll: 20_000_000,
-      mostThreads: Infinity,
-      data: { model: this.#model },
-    });
+    return atOnce(
+      this.#threads({
+        worker: 'jobs/list-worker.js',
+        statementsInAll: 20_000_000,
+        mostThreads: Infinity,
+        data: { model: this.#model },
+      }),
+    );
   }
 
   retrainWhenDue(onFailure: (error: unknown) => void): void {
@@ -177,8 +182,8 @@ export class Trainer {
     const departures = new Departures(tables.bookkeeping);
     const isErased = (term: string) =>
       !tables.knows(tables.terms.find(term)) && departures.erasedAt(term) !== undefined;
-    if (tables.bookkeeping.section('erased').size === 0 || !hasText(this.#model, isErased)) return false;
-    await rm(modelFile(this.folder), { force: true });
+    if (tables.bookkeeping.section('erased').size === 0 || !(await paced(hasText(this.#model, isErased)))) return false;
+    await dropModel(this.folder);
     return true;
   }
 
@@ -190,17 +195,19 @@ export class Trainer {
   }
 
   async #withThreads<T>(work: (run: Run) => Promise<T>, variant?: Ablation): Promise<T> {
-    const threads = this.#threads({
-      worker: 'jobs/worker.js',
-      statementsInAll: 2_000_000,
-      mostThreads: 4,
-      data: { variant },
-    });
+    const threads = await paced(
+      this.#threads({
+        worker: 'jobs/worker.js',
+        statementsInAll: 2_000_000,
+        mostThreads: 4,
+        data: { variant },
+      }),
+    );
     return work((task) => threads.run(task)).finally(() => threads.close());
   }
 
-  #threads(options: Omit<ThreadOptions, 'signal' | 'spareCores'>): Threads {
-    return new Threads(this.index.graph, { ...options, signal: this.#stopping.signal, spareCores: this.spareCores });
+  #threads(options: Omit<ThreadOptions, 'signal' | 'spareCores'>): Work<Threads> {
+    return Threads.start(this.index, { ...options, signal: this.#stopping.signal, spareCores: this.spareCores });
   }
 
   async #train(): Promise<void> {

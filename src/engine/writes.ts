@@ -12,18 +12,26 @@ import type { Stamp } from '../store/journal.js';
 import type { Entry } from '../store/level.js';
 import { REMEDY } from '../store/safe-quadstore.js';
 import { MOST_ARRIVALS } from '../writing/arrivals.js';
+import { eventsOfUser } from '../writing/erasure.js';
 import type { Writer } from '../writing/writer.js';
-import { Scrubber, warnOfErased } from './scrubber.js';
+import { Scrubber } from './scrubber.js';
+import { shed } from './shedding.js';
 import { indexOf, type Snapshots } from './snapshots.js';
 import type { Trainer } from './trainer.js';
+import { expireVisitors } from './visitor-expiry.js';
 
 /** Where writes go first in a cluster. It hands each to `Writes` on every node, in one order. */
 export interface WriteLog {
   execute(write: Write, id?: string): Promise<WriteResult>;
   /** Resolves once this node has applied all that the log has now. */
   catchUp(): Promise<void>;
+  /** Whether this node is the one to do the chores of all. */
+  isInCharge(): boolean;
   import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary>;
 }
+
+const EXPIRE_EVERY_MS = 900_000;
+const TAKING_BACK: readonly Command['type'][] = ['deleteUser', 'removeFeedback', 'removeEvent'];
 
 const keyOf = ({ subject, predicate, object, graph }: Quad) => crc32(`${subject} ${predicate} ${object} ${graph}`);
 
@@ -31,25 +39,48 @@ const keyOf = ({ subject, predicate, object, graph }: Quad) => crc32(`${subject}
 export class Writes {
   log?: WriteLog;
   readonly #imports = new Mutex();
-  readonly #scrubber = new Scrubber(() =>
-    this.alone(async () => {
-      const started = performance.now();
-      if (this.#holdsErased) await this.#compact();
-      return performance.now() - started;
-    }),
-  );
+  readonly #scrubber: Scrubber;
+  readonly #expiries = new Mutex();
+  readonly #expiryTimer = setInterval(() => {
+    if (this.log?.isInCharge() === false) return;
+    this.expireVisitors().catch((err: unknown) => {
+      if (!this.#closing) log.warn({ err }, 'Abandoned visitors stay until the next try');
+    });
+  }, EXPIRE_EVERY_MS).unref();
   #closing?: Promise<void>;
+  /** How far a cluster's log may hold somebody who has been deleted. */
+  erasedThrough = 0;
 
   constructor(
     readonly writer: Writer,
     private readonly trainer: Trainer,
     private readonly snapshots: Snapshots,
   ) {
-    if (this.#holdsErased) this.#scrubber.schedule();
+    this.#scrubber = new Scrubber(writer, this.#imports, trainer);
+    this.#scrubber.scheduleIfOwed();
+    if (this.#scrubber.isOwed) this.erasedThrough = writer.journal.logPosition?.position ?? 0;
   }
 
   execute(write: Write, id?: string): Promise<WriteResult> {
+    return write.type === 'deleteUser' ? this.#erase(write, id) : this.#submit(write, id);
+  }
+
+  #submit(write: Write, id?: string): Promise<WriteResult> {
     return this.log ? this.log.execute(write, id) : this.apply(write, { id });
+  }
+
+  /** A retry must not touch somebody who has come back since. */
+  async #erase(command: Command & { type: 'deleteUser' }, id?: string): Promise<WriteResult> {
+    const inAdvance = await shed(this, ({ graph }) =>
+      this.writer.earlierOutcome({ id }) ? [] : eventsOfUser(graph, command.id),
+    );
+    const { added, removed } = await this.#submit(command, id);
+    return { added, removed: inAdvance + removed };
+  }
+
+  /** It runs by itself every quarter of an hour. */
+  expireVisitors(): Promise<void> {
+    return this.#expiries.take(() => expireVisitors(this));
   }
 
   async import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary> {
@@ -81,17 +112,18 @@ export class Writes {
     const result = await this.writer.execute(write, stamp);
     const types = stepsOf(write).map(({ command }) => command.type);
     if (types.includes('deleteUser')) {
+      this.erasedThrough = stamp.logged?.position ?? 0;
+      this.#scrubber.scheduleIfOwed();
       await this.snapshots.drop();
-      this.#scrubber.schedule();
     }
-    const tookFeedbackBack = result.removed > 0 && (types.includes('deleteUser') || types.includes('removeFeedback'));
+    const tookFeedbackBack = result.removed > 0 && types.some((type) => TAKING_BACK.includes(type));
     this.trainer.noteChanges(result.added + result.removed, tookFeedbackBack);
     return result;
   }
 
   async applyImport(parts: AsyncIterable<ImportPart>, options: ImportOptions, stamp: Stamp): Promise<ImportSummary> {
     const summary = await this.#imports.take(() =>
-      runImport(this.writer, parts, options, stamp).finally(() => this.#holdsErased && this.#scrubber.schedule()),
+      runImport(this.writer, parts, options, stamp).finally(() => this.#scrubber.scheduleIfOwed()),
     );
     this.trainer.noteChanges(summary.addedFacts + summary.addedFeedback + summary.removed);
     return summary;
@@ -104,36 +136,19 @@ export class Writes {
 
   /** Writes the record anew, so that nothing deleted stays on the disk. */
   compact(): Promise<void> {
-    return this.alone(() => this.#compact());
-  }
-
-  #compact(): Promise<void> {
-    if (this.writer.record.isBeingScanned)
-      throw new SemrecError('UNAVAILABLE', 'An export or a backup is under way. Compact when it has ended.');
-    return this.#rewrite();
-  }
-
-  async #rewrite(): Promise<void> {
-    const { record } = this.writer;
-    record.checkWritable();
-    await this.trainer.dropFileIfNamesErased();
-    await record.replaceWith(record.entries());
-  }
-
-  /** A record from before this was noted is taken to hold whoever was deleted from it. */
-  get #holdsErased(): boolean {
-    const { record, index } = this.writer;
-    return record.holdsErased ?? index.tables.bookkeeping.section('erased').size > 0;
+    return this.#scrubber.runNow();
   }
 
   /** Takes on another node's record. Queries go on with the old index until the new one is ready. */
   adopt(entries: AsyncIterable<readonly Entry[]>): Promise<void> {
     const { record, index } = this.writer;
-    return this.alone(async () => {
+    const replace = async () => {
       await record.replaceWith(entries);
       await this.snapshots.drop();
       await paced(index.switchTo((await indexOf(record, index.tables.terms)).tables));
-    });
+      await this.trainer.dropFileIfNamesErased();
+    };
+    return this.#scrubber.interruptFor(() => this.alone(replace));
   }
 
   /** Reads every quad of the record, and compares them with the index. Tells how many there are. */
@@ -155,10 +170,7 @@ export class Writes {
 
   close(): Promise<void> {
     const { record, index } = this.writer;
-    this.#scrubber.stop();
-    return (this.#closing ??= this.alone(async () => {
-      if (this.#holdsErased) await this.#rewrite().catch(warnOfErased);
-      await this.snapshots.save(index).finally(() => record.close());
-    }));
+    clearInterval(this.#expiryTimer);
+    return (this.#closing ??= this.#scrubber.stop(() => this.snapshots.save(index).finally(() => record.close())));
   }
 }

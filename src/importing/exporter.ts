@@ -7,7 +7,7 @@ import { sourceNames } from '../model/settings/bookkeeping.js';
 import { readSourceGraph } from '../model/source.js';
 import { toNQuads, withBlankNodes } from '../rdf/n-quads.js';
 import type { Quad, Term } from '../rdf/term.js';
-import { personalFacts, recordsOf } from '../writing/erasure.js';
+import { Belongings } from '../writing/belongings.js';
 import type { Writer } from '../writing/writer.js';
 
 /** The whole record as N-Quads, which an import restores; or one source's statements as they came. */
@@ -34,10 +34,12 @@ export async function* exportRecord({ record, index, mutex }: Writer, source?: s
 }
 
 /** All that is stored of one user as N-Quads: their feedback, their facts, and what hangs on those alone. */
-export function exportUser({ tables, aliases, interests, privacy }: Graph, user: Node, isForAdmin: boolean): string {
+export function exportUser(graph: Graph, user: Node, isForAdmin: boolean): string {
+  const { tables, aliases, interests, privacy } = graph;
+  const belongings = new Belongings(graph, aliases.names(user));
   const { facts, events } = tables;
   // Somebody else may have said something of their review.
-  const records = recordsOf(tables, aliases.names(user)).filter((row) => !privacy.isUser(facts.subject.get(row)));
+  const records = belongings.records().filter((row) => !privacy.isUser(facts.subject.get(row)));
   const own = [
     ...aliases.names(user).flatMap((name) => facts.bySubject.rows(name)),
     ...interests.statementsBy(user),
@@ -46,7 +48,7 @@ export function exportUser({ tables, aliases, interests, privacy }: Graph, user:
   const { view } = privacy;
   const isShown = (row: Row) => !facts.isInferred(row) && (isForAdmin || view.readsOwn(facts.predicate.get(row)));
   const quads = [
-    ...[...personalFacts(tables, own.filter(isShown))].filter(isShown).map((row) => facts.quadAt(row)),
+    ...[...belongings.withParts(own.filter(isShown))].filter(isShown).map((row) => facts.quadAt(row)),
     ...aliases.names(user).flatMap((name) => events.bySubject.rows(name).map((row) => events.quadAt(row))),
   ];
   return toNQuads(quads)

@@ -10,8 +10,8 @@ import { MUTATIONS, sourceGraph, UPSERTS } from '../model/source.js';
 import { isBlank, isLiteral } from '../rdf/term.js';
 import { HIDDEN_FROM, rdf, semrec } from '../rdf/vocabulary.js';
 import { forEach, type Work } from '../scheduling/pacing.js';
-import { Departures, predates } from '../writing/departures.js';
-import { personalFacts, recordsOf } from '../writing/erasure.js';
+import { Belongings } from '../writing/belongings.js';
+import { Departures, DOUBT_MS, predates } from '../writing/departures.js';
 import { ID_ADVICE, type Stage } from './stage.js';
 
 /** What publishing does to one table. */
@@ -143,20 +143,21 @@ export class Reconciliation {
       const time = departures.accountOf(user) === user ? erasedAt : Infinity;
       if (time === undefined) return;
       const around = (table: QuadTable) => [...table.bySubject.rows(node), ...table.byObject.rows(node)];
-      const own = [...around(facts), ...recordsOf(tables, [node])].filter(
+      const belongings = new Belongings(this.index.graph, [node], tables);
+      const own = [...around(facts), ...belongings.records()].filter(
         (row) => !this.present.facts.findRowOf(facts, row),
       );
-      const old = around(events).filter((row) => predates(events.at.get(row), time));
+      const old = around(events).filter((row) => predates(events.at.get(row), time, DOUBT_MS.imported));
       this.leftOut[erasedAt === undefined ? 'merged' : 'erased'] +=
-        this.#reject(this.facts, personalFacts(tables, own)) + this.#reject(this.events, old);
+        this.#reject(this.facts, belongings.withParts(own)) + this.#reject(this.events, old);
     });
   }
 
   *#rejectRemovedFeedback(departures: Departures): Work {
-    const { events, terms } = this.stage.tables;
+    const { events } = this.stage.tables;
     yield* forEach(this.present.bookkeeping.section('removedFeedback').size > 0 ? events.rows() : [], (row) => {
-      const time = departures.removedAt(terms.term(events.subject.get(row)), terms.term(events.object.get(row)));
-      if (predates(events.at.get(row), time)) this.leftOut.removedFeedback += this.#reject(this.events, [row]);
+      if (departures.wasRemoved(events.eventAt(row), events.at.get(row)))
+        this.leftOut.removedFeedback += this.#reject(this.events, [row]);
     });
   }
 

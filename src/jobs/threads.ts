@@ -2,7 +2,9 @@ import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { packageFile } from '../common/package-files.js';
 import type { Graph } from '../graph/graph.js';
+import { sharedParts } from '../graph/tables/shared-parts.js';
 import { resultOf, type Outcome } from '../scheduling/outcome.js';
+import type { Work } from '../scheduling/pacing.js';
 
 export interface ThreadOptions {
   readonly signal: AbortSignal;
@@ -16,20 +18,30 @@ export interface ThreadOptions {
   readonly data?: object;
 }
 
-/** Other threads, each with a copy of the graph as it is now. Writes and queries go on meanwhile. */
+/** Other threads, each with a copy of the graph as it was when they started. Writes and queries go on meanwhile. */
 export class Threads {
   readonly count: number;
   readonly #pool: Piscina;
   readonly #signal: AbortSignal;
 
-  constructor(graph: Graph, { signal, spareCores, statementsInAll, mostThreads, worker, data }: ThreadOptions) {
+  /** Writes may go on between the steps of this work. */
+  static *start(index: { readonly graph: Graph }, options: ThreadOptions): Work<Threads> {
+    const parts = yield* sharedParts(() => index.graph.parts('thread'));
+    return new Threads(parts, index.graph.statementCount, options);
+  }
+
+  private constructor(
+    parts: unknown[],
+    statements: number,
+    { signal, spareCores, statementsInAll, mostThreads, worker, data }: ThreadOptions,
+  ) {
     signal.throwIfAborted();
-    const affordable = Math.floor(statementsInAll / (1 + graph.statementCount));
+    const affordable = Math.floor(statementsInAll / (1 + statements));
     this.count = Math.max(1, Math.min(mostThreads, affordable, availableParallelism() - spareCores));
     this.#signal = signal;
     this.#pool = new Piscina({
       filename: packageFile('dist', 'src', worker),
-      workerData: { parts: graph.parts('thread'), ...data },
+      workerData: { parts, ...data },
       minThreads: this.count,
       maxThreads: this.count,
       // Ranking makes many short-lived objects, and collecting them less often saves time.

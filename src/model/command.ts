@@ -33,13 +33,16 @@ export type Edit = Versioned &
   );
 
 /** A request to write, as plain data. The same commands at the same times give the same record. */
-export type Command =
-  | {
-      readonly type: 'recordFeedback';
-      readonly feedback: readonly FeedbackEvent[];
-      /** Sent with the user's own token, which does not reach an account that they were merged into. */
-      readonly isOwn?: boolean;
-    }
+export type Command = Action & {
+  /** The user whose own token sent it. It is held to their quota, and reaches no account that they were merged into. */
+  readonly author?: Term;
+};
+
+type Action =
+  | { readonly type: 'recordFeedback'; readonly feedback: readonly FeedbackEvent[] }
+  | { readonly type: 'removeEvent'; readonly user: string; readonly id: string }
+  | { readonly type: 'dropEvents'; readonly events: readonly Quad[] }
+  | { readonly type: 'reviewVisitors'; readonly visitors: readonly Term[]; readonly markers: readonly string[] }
   | { readonly type: 'removeFeedback'; readonly user: string; readonly item: string }
   | { readonly type: 'setInterests'; readonly user: string; readonly interests: readonly InterestInput[] }
   | { readonly type: 'removeInterest'; readonly user: string; readonly topic: string; readonly context?: string }

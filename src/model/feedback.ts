@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { badInput, quoted } from '../common/errors.js';
 import { plainIdOf } from '../rdf/ids.js';
 import { parseTime } from '../rdf/quantity.js';
@@ -94,6 +96,15 @@ export function checkSameEvent(stored: FeedbackEvent, arriving: FeedbackEvent, a
     throw badInput(
       `The event id ${quoted(arriving.id ?? '')} already belongs to an event of another user, item or kind.${advice}`,
     );
+}
+
+/** How the ids of the events on an item begin, so that finding one need not work out those of a whole history. */
+export const feedbackIdPrefix = (item: Term): string => `${crc32(item).toString(36)}-`;
+
+/** Names a stored event for `removeEvent`. Tallies are told apart only by the source that holds them. */
+export function feedbackId({ user, item, kind, id, order, at }: FeedbackEvent, sourceOfTally = ''): string {
+  const identity = JSON.stringify([user, item, kind, id, order, at, sourceOfTally]);
+  return feedbackIdPrefix(item) + createHash('sha256').update(identity).digest('base64url').slice(0, 22);
 }
 
 /** One event that stands for two that cannot be told apart. */

@@ -1,4 +1,5 @@
-// Which facts are one person's own, guessed from the words of English names. These decide what `deleteUser` erases.
+// What `deleteUser` erases is decided by structure. These English names only add what structure leaves open, such as
+// whose an order is that names two users.
 
 /** What a person has for themselves, unlike a town or an employer. */
 export const BELONGING =

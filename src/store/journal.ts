@@ -1,7 +1,7 @@
 import { DAY_MS } from '../common/time.js';
 import type { WriteResult } from '../model/change.js';
 import type { Outcome } from '../scheduling/outcome.js';
-import type { Notes, RecordStore } from './record.js';
+import { LOG_POSITION_KEY, type Notes, type RecordStore } from './record.js';
 
 /** How far a record has followed a cluster's log. */
 export interface LogPosition {
@@ -19,8 +19,6 @@ export interface Stamp {
   /** Given by a cluster's log, so that every node sees the same. */
   readonly logged?: Omit<LogPosition, 'id'>;
 }
-
-export const LOG_POSITION_KEY = 'semrec:cluster';
 
 const dayOf = (time: number) => Math.floor(time / DAY_MS);
 const receiptKey = (day: number, id = '') => `semrec:write:${String(day).padStart(7, '0')}:${id}`;

@@ -13,9 +13,9 @@ const FORMAT_KEY = 'semrec:format';
 export type Entry = readonly [key: string, value: string];
 
 const recordFolder = (dataFolder: string): string => join(dataFolder, 'record');
-/** A whole record that is about to take the place of the present one. */
+/** One that is to take the place of the present one. It is whole by the time that one goes. */
 const nextFolder = (dataFolder: string) => join(dataFolder, 'record.next');
-/** One that is being written or thrown away. */
+/** One that is being thrown away. */
 const spareFolder = (dataFolder: string) => join(dataFolder, 'record.spare');
 
 export const hasRecord = (dataFolder: string): boolean =>
@@ -72,6 +72,10 @@ async function openedAtLeastToRead(folder: string, name: string): Promise<Classi
   }
 }
 
+async function removeLeftovers(dataFolder: string): Promise<void> {
+  for (const folder of [nextFolder, spareFolder]) await rm(folder(dataFolder), { recursive: true, force: true });
+}
+
 /** It also finishes or undoes a replacement that a crash cut short. */
 export async function openLevel(dataFolder: string): Promise<ClassicLevel> {
   const present = recordFolder(dataFolder);
@@ -80,7 +84,7 @@ export async function openLevel(dataFolder: string): Promise<ClassicLevel> {
   const level = await openedAtLeastToRead(present, dataFolder);
   try {
     await checkFormat(level, dataFolder);
-    for (const folder of [next, spareFolder(dataFolder)]) await rm(folder, { recursive: true, force: true });
+    await removeLeftovers(dataFolder);
     return level;
   } catch (error) {
     await level.close();
@@ -88,28 +92,48 @@ export async function openLevel(dataFolder: string): Promise<ClassicLevel> {
   }
 }
 
-/** Writes a new database beside `level`, and then puts it in its place. No byte of the old one stays. */
-export async function replaceLevel(
-  level: ClassicLevel,
-  dataFolder: string,
-  batches: AsyncIterable<readonly Entry[]>,
-): Promise<ClassicLevel> {
-  const [present, next, spare] = [recordFolder, nextFolder, spareFolder].map((folder) => folder(dataFolder));
-  const fresh = await opened(spare, spare);
-  try {
-    for await (const entries of batches)
-      await entries.reduce((batch, [key, value]) => batch.put(key, value), fresh.batch()).write({ sync: true });
-    await checkFormat(fresh, 'The new record').finally(() => fresh.close());
-  } catch (error) {
-    await fresh.close();
-    await rm(spare, { recursive: true });
-    throw error;
+/** A new database beside the present one, which then takes its place. No byte of the old one stays. */
+export class Replacement {
+  private constructor(
+    readonly level: ClassicLevel,
+    private readonly dataFolder: string,
+  ) {}
+
+  static async begin(dataFolder: string): Promise<Replacement> {
+    await removeLeftovers(dataFolder);
+    return new Replacement(await opened(nextFolder(dataFolder), 'The new record'), dataFolder);
   }
-  await rename(spare, next);
-  await level.close();
-  await rename(present, spare);
-  await rename(next, present);
-  const folder = await open(dataFolder);
-  await folder.sync().finally(() => folder.close());
-  return openLevel(dataFolder);
+
+  /** An undefined value deletes its key. */
+  write(entries: Iterable<readonly [key: string, value: string | undefined]>): Promise<void> {
+    const batch = this.level.batch();
+    for (const [key, value] of entries)
+      if (value === undefined) batch.del(key);
+      else batch.put(key, value);
+    return batch.write({ sync: true });
+  }
+
+  /** Empties its log, which would otherwise be replayed while writes wait. */
+  async settle(): Promise<void> {
+    await checkFormat(this.level, 'The new record');
+    await this.level.compactRange('', '');
+  }
+
+  /** Closes both, and gives the new one opened in its place. Its time does not depend on the size of either. */
+  async takePlaceOf(old: ClassicLevel): Promise<ClassicLevel> {
+    const { dataFolder } = this;
+    const present = recordFolder(dataFolder);
+    await Promise.all([this.level.close(), old.close()]);
+    await rename(present, spareFolder(dataFolder));
+    await rename(nextFolder(dataFolder), present);
+    const folder = await open(dataFolder);
+    await folder.sync().finally(() => folder.close());
+    return opened(present, dataFolder);
+  }
+
+  /** Removes whichever of the two is not the record. Where that is undecided, the next start does. */
+  async end(): Promise<void> {
+    await this.level.close();
+    if (existsSync(recordFolder(this.dataFolder))) await removeLeftovers(this.dataFolder);
+  }
 }

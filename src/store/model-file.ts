@@ -1,4 +1,4 @@
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
@@ -21,12 +21,17 @@ export async function saveModel(dataFolder: string, model: StoredModel): Promise
   await rename(`${path}.new`, path);
 }
 
+export async function dropModel(dataFolder: string): Promise<void> {
+  await rm(modelFile(dataFolder), { force: true });
+}
+
 /** Whether it is whole, but of another version. */
 const isOutdated = (bytes: Buffer) =>
   bytes.length >= 8 && bytes.readUInt32LE() !== MODEL_VERSION && bytes.readUInt32LE(4) === crc32(bytes.subarray(8));
 
-/** Undefined where there is none. */
+/** Undefined where there is none. For the start, since it also removes what a crash left half written. */
 export async function loadModel(dataFolder: string): Promise<StoredModel | 'outdated' | undefined> {
+  await rm(`${modelFile(dataFolder)}.new`, { force: true });
   const bytes = await readFile(modelFile(dataFolder)).catch((error: unknown) => {
     if (codeOf(error) !== 'ENOENT') throw error;
   });

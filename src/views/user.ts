@@ -8,6 +8,7 @@ import { Resource } from './resource.js';
 import { interestsOf, type InterestRequest, type UserInterest } from './user-interests.js';
 
 export interface UserFeedback {
+  readonly id: string;
   readonly item: Resource;
   readonly kind: FeedbackKind;
   readonly value?: number;
@@ -46,7 +47,7 @@ export class User extends Resource {
     const view = ({ row }: { row: Row }): UserFeedback => {
       const { kind, value, context, id, order } = events.eventAt(row);
       const item = new Resource(graph, graph.aliases.representative(events.object.get(row)));
-      return { item, kind, value, at: timeOf(row), context, eventId: id, order };
+      return { id: events.idAt(row), item, kind, value, at: timeOf(row), context, eventId: id, order };
     };
     const keyed = graph.resources.eventsBy(this.node).map((row) => ({ row, key: keyOf(row) }));
     return pageAmong(keyed, ({ key }) => key, view, request);

@@ -2,6 +2,7 @@ import { memo } from '../common/collections.js';
 import type { GraphIndex } from '../graph/graph-index.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
+import type { QuadTable } from '../graph/tables/quad-table.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { Tables } from '../graph/tables/tables.js';
 import { DIRECT, type Change, type StoredQuad, type WriteResult } from '../model/change.js';
@@ -93,13 +94,31 @@ export class Draft {
     return node ? this.graph.aliases.names(node) : [];
   }
 
+  /** How many more events and facts a user will have than now, under any of their names. */
+  growthOf(user: Term): Record<'events' | 'facts' | 'merges', number> {
+    const { facts, events, terms } = this.tables;
+    const names = new Set([user, ...this.namesOf(user).map((node) => terms.term(node))]);
+    const added = (quads: readonly StoredQuad[]) => quads.filter(({ subject }) => names.has(subject)).length;
+    const removed = (table: QuadTable, rows: Iterable<Row>) =>
+      [...rows].filter((row) => names.has(terms.term(table.subject.get(row)))).length;
+    return {
+      events: added(this.#addedEvents) - removed(events, this.#removedEvents),
+      facts: added(this.#factsToAdd) - removed(facts, this.#removedFacts),
+      merges: [...(this.#settings.get('merged')?.values() ?? [])].filter((into) => into && names.has(into)).length,
+    };
+  }
+
+  get #factsToAdd(): StoredQuad[] {
+    return [...this.#addedFacts.values()].flatMap((quads) => [...quads.values()]);
+  }
+
   finish(): { change: Change; result: WriteResult } {
     const { facts, events } = this.tables;
     const remove = [
       ...Array.from(this.#removedFacts, (row) => facts.quadAt(row)),
       ...Array.from(this.#removedEvents, (row) => events.quadAt(row)),
     ];
-    const add = [...[...this.#addedFacts.values()].flatMap((quads) => [...quads.values()]), ...this.#addedEvents];
+    const add = [...this.#factsToAdd, ...this.#addedEvents];
     const result = { added: add.length, removed: remove.length };
     for (const [section, entries] of this.#settings) {
       for (const [key, value] of entries) {

@@ -3,6 +3,7 @@ import type { Graph } from '../graph/graph.js';
 import type { Ids } from '../graph/identity/ids.js';
 import { Dictionary } from '../graph/tables/dictionary.js';
 import { EventTable } from '../graph/tables/event-table.js';
+import type { Row } from '../graph/tables/row-index.js';
 import type { Tables } from '../graph/tables/tables.js';
 import { DIRECT } from '../model/change.js';
 import {
@@ -10,6 +11,7 @@ import {
   checkFeedback,
   checkSameEvent,
   effectiveTime,
+  feedbackIdPrefix,
   isOpinion,
   orderInId,
   type FeedbackEvent,
@@ -19,7 +21,7 @@ import { readListId } from '../model/list-id.js';
 import { erasureMarker } from '../model/settings/bookkeeping.js';
 import { spelledOut } from '../rdf/ids.js';
 import { isLiteral, type Term } from '../rdf/term.js';
-import { Departures, noteRemoval, predates } from './departures.js';
+import { Departures, DOUBT_MS, noteRemoval, noteRemovalOfEvent, predates } from './departures.js';
 import type { Draft } from './draft.js';
 
 /** For the things that are written about, which a plain value cannot be. */
@@ -129,12 +131,11 @@ export class EventBatch {
 }
 
 /** A list is credited only with its own items, and for its own user. */
-function creditedList(graph: Graph, departures: Departures, { list, user, item }: FeedbackEvent): string | undefined {
+function creditedList({ graph, tables }: Draft, { list, user, item }: FeedbackEvent): string | undefined {
   if (list === undefined) return undefined;
   const served = readListId(list);
-  const isTheirs =
-    served.wasFor(erasureMarker(shownTerm(graph, user))) ||
-    departures.mergedInto(shownTerm(graph, user)).some((marker) => served.wasFor(marker));
+  const marker = erasureMarker(shownTerm(graph, user));
+  const isTheirs = [marker, ...tables.bookkeeping.mergedInto(marker)].some((name) => served.wasFor(name));
   const offered = graph.terms.term(graph.variants.productOf(graph.nodeOf(item))) || item;
   return isTheirs && served.has(offered) ? served.shortIdFor(offered) : undefined;
 }
@@ -149,8 +150,10 @@ export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[],
     const resolved = resolveEvent(graph.ids, given, scaleOf);
     const user = isOwn ? resolved.user : departures.accountOf(resolved.user);
     const time = effectiveTime({ at: given.at ?? now, received: now });
-    if ([resolved.user, user].some((name) => predates(time, departures.erasedAt(name)))) return;
-    const event = { ...resolved, user, list: creditedList(graph, departures, { ...resolved, user }) };
+    // Our own clock is not in doubt, and nobody can be brought back who is a user again.
+    const doubt = given.at === undefined || graph.users.has(graph.nodeOf(user)) ? 0 : DOUBT_MS.sent;
+    if ([resolved.user, user].some((name) => predates(time, departures.erasedAt(name), doubt))) return;
+    const event = { ...resolved, user, list: creditedList(draft, { ...resolved, user }) };
     for (const table of [events, batch.table])
       for (const row of table.versionsOf(event)) checkSameEvent(table.eventAt(row), event);
     // A list's report counts events, so one that cites a list is not added to its twin.
@@ -180,4 +183,16 @@ export function removeFeedback(draft: Draft, user: string, item: string, now: nu
     for (const object of new Set(rows.map((row) => events.object.get(row))))
       noteRemoval(draft, terms.term(name), terms.term(object), now);
   }
+}
+
+/** In every source that holds it. An id that names no event of this user changes nothing, as when it is sent again. */
+export function removeEvent(draft: Draft, user: string, id: string, now: number): void {
+  const { events, terms } = draft.tables;
+  const isMeant = (row: Row) =>
+    id.startsWith(feedbackIdPrefix(terms.term(events.object.get(row)))) && events.idAt(row) === id;
+  for (const name of draft.namesOf(draft.graph.ids.term(user, 'user')))
+    for (const row of events.bySubject.rows(name).filter(isMeant)) {
+      draft.removeEvents(events.isTally(row) ? [row] : events.versionsOfRow(events, row));
+      noteRemovalOfEvent(draft, events.eventAt(row), now);
+    }
 }

@@ -6,8 +6,8 @@ import type { InterestInput } from '../model/interest.js';
 import { MUTATIONS } from '../model/source.js';
 import { literalOf, type Term } from '../rdf/term.js';
 import { wi } from '../rdf/vocabulary.js';
+import { ownedFacts } from './belongings.js';
 import type { Draft } from './draft.js';
-import { ownedFacts } from './erasure.js';
 import { subjectTerm } from './feedback.js';
 
 export function checkWeight(weight: number): number {

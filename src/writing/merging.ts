@@ -3,9 +3,9 @@ import { contextKey, type Interest } from '../graph/taxonomy/interests.js';
 import { spelledOut } from '../rdf/ids.js';
 import type { Term } from '../rdf/term.js';
 import { foaf, IDENTITY_LINKS, REJECTS, REJECTS_KIND } from '../rdf/vocabulary.js';
+import { Belongings, ownedFacts } from './belongings.js';
 import { noteMerge } from './departures.js';
 import type { Draft } from './draft.js';
-import { isOwnership, ownedFacts } from './erasure.js';
 import { EventBatch, shownTerm, subjectTerm } from './feedback.js';
 import { setInterests } from './interests.js';
 
@@ -54,7 +54,8 @@ export function mergeUsers(draft: Draft, from: string, into: string): void {
     if (object !== user && !IDENTITY_LINKS.includes(predicate) && (isAdditive(predicate) || !isStated))
       draft.addFact({ subject: user, predicate, object });
   }
+  const belongings = new Belongings(graph, graph.aliases.names(visitor));
   for (const row of facts.byObject.rows(visitor))
-    if (facts.isLocal(row) && isOwnership(draft.tables, row)) draft.addFact({ ...facts.quadAt(row), object: user });
+    if (facts.isLocal(row) && belongings.isOwnership(row)) draft.addFact({ ...facts.quadAt(row), object: user });
   draft.removeFacts([...own, ...facts.byObject.rows(visitor), ...ownedFacts(draft.tables, statements)]);
 }

@@ -6,14 +6,16 @@ import type { Draft } from './draft.js';
 import { hideItem, upsert } from './entities.js';
 import { deleteItem, deleteUser } from './erasure.js';
 import { addFacts, removeFacts } from './facts.js';
-import { recordFeedback, removeFeedback } from './feedback.js';
+import { recordFeedback, removeEvent, removeFeedback } from './feedback.js';
 import { removeInterest, setInterests } from './interests.js';
 import { acceptMatch, rejectMatch, storeMatch } from './matches.js';
 import { mergeUsers } from './merging.js';
+import { checkQuota } from './quota.js';
 import { judgeReason } from './reasons.js';
 import { countLists, removeScenario } from './scenarios.js';
 import { updateSettings } from './settings.js';
 import { checkVersion } from './versions.js';
+import { noteVisit, reviewVisitors } from './visitors.js';
 import { dropDocuments, forgetProfile, keepLinks, storeDocument, storeFinding } from './web.js';
 
 /** Works out what a command adds and removes, or throws if any part of it is bad. */
@@ -21,14 +23,23 @@ export function plan(draft: Draft, command: Command, now: number): void {
   planCommand(draft, command, now);
   if ('version' in command && command.version !== undefined) checkVersion(draft, command);
   checkDomainsInUse(draft);
+  if (command.author === undefined || command.type === 'deleteUser') return;
+  checkQuota(draft, command.author);
+  noteVisit(draft, command.author, now);
 }
 
 function planCommand(draft: Draft, command: Command, now: number): void {
   switch (command.type) {
     case 'recordFeedback':
-      return recordFeedback(draft, command.feedback, now, command.isOwn);
+      return recordFeedback(draft, command.feedback, now, command.author !== undefined);
     case 'removeFeedback':
       return removeFeedback(draft, command.user, command.item, now);
+    case 'removeEvent':
+      return removeEvent(draft, command.user, command.id, now);
+    case 'dropEvents':
+      return draft.removeEvents(command.events.flatMap((quad) => draft.tables.events.find(quad) ?? []));
+    case 'reviewVisitors':
+      return reviewVisitors(draft, command, now);
     case 'setInterests':
       return setInterests(draft, command.user, command.interests);
     case 'removeInterest':

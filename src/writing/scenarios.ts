@@ -36,8 +36,11 @@ export function countLists(
 /** A hash could confirm a guessed id. */
 export function forgetExposures(draft: Draft, users: Iterable<Term>): void {
   const hashes = Array.from(users, (user) => audienceHash(erasureMarker(user)));
+  const needles = hashes.map((hash) => Buffer.from(hash.toString(16).padStart(8, '0'), 'hex'));
   for (const [key, json] of draft.tables.bookkeeping.section('exposures')) {
-    if (!json.includes('"hashes"')) continue;
+    // Reading an audience costs far more than a search of its bytes.
+    const stored = Buffer.from(/"hashes":"([^"]*)"/.exec(json)?.[1] ?? '', 'base64');
+    if (!needles.some((needle) => stored.includes(needle))) continue;
     const exposures = Exposures.parse(json);
     if (hashes.filter((hash) => exposures.audience.remove(hash)).length > 0)
       draft.set('exposures', key, JSON.stringify(exposures));

@@ -6,8 +6,8 @@ import { isHttp } from '../model/web-source.js';
 import { withoutFragment } from '../rdf/ids.js';
 import { textOf, type Quad, type Term, type Triple } from '../rdf/term.js';
 import { PROFILE_LINKS } from '../rdf/vocabulary.js';
+import { ownedFacts } from './belongings.js';
 import type { Draft } from './draft.js';
-import { ownedFacts } from './erasure.js';
 
 export function dropDocuments(draft: Draft, ids: Iterable<string>): void {
   const { facts, terms } = draft.tables;
@@ -78,7 +78,9 @@ export function forgetProfile(draft: Draft, id: string): void {
     textOf(tables.terms.term(node)),
   );
   const addresses = new Set(iris.filter(isHttp).flatMap((iri) => [iri, withoutFragment(iri)]));
+  const spellings = Array.from(addresses, (address) => JSON.stringify(address));
   for (const [key, json] of addresses.size > 0 ? tables.bookkeeping.section('document') : []) {
+    if (!spellings.some((address) => json.includes(address))) continue;
     const { lookup, copy, ...document } = readDocument(json);
     if (!('about' in lookup) || !addresses.has(lookup.about)) continue;
     const described = tables.facts

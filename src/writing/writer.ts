@@ -18,7 +18,7 @@ export class Writer {
   constructor(
     readonly record: RecordStore,
     readonly index: GraphIndex,
-    private readonly clock: () => number,
+    readonly clock: () => number,
   ) {
     this.journal = new Journal(record);
   }

@@ -1,3 +1,5 @@
+import { opened, type GrowingList } from './shared-parts.js';
+
 /** Whatever can be archived has one method for both directions, so that writing and reading cannot fall out of step. */
 export interface Archivable {
   transfer(archive: Archive): void;
@@ -15,7 +17,12 @@ export class Archive {
 
   /** Gives back the value that it is given, or when reading, the one that it was given at this place. */
   keep<T>(value: T): T {
-    return this.isReading ? (this.parts[this.#next++] as T) : (this.parts.push(value), value);
+    return this.isReading ? (opened(this.parts[this.#next++]) as T) : (this.parts.push(value), value);
+  }
+
+  /** For a list that only ever grows at its end, and so can be copied bit by bit while it is in use. */
+  keepGrowing(texts: string[]): string[] {
+    return this.keep<GrowingList>({ texts }).texts;
   }
 
   keepAll(...resources: Archivable[]): void {

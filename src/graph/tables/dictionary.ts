@@ -50,7 +50,9 @@ export class Dictionary {
 
   /** Given the nodes that are in use, it leaves the others blank, so that nothing deleted lives on in a file. */
   transfer(archive: Archive, used?: BitSet): void {
-    const kept = archive.keep(used ? this.#terms.map((term, node) => (used.has(node) ? term : '')) : this.#terms);
+    const kept = archive.keepGrowing(
+      used ? this.#terms.map((term, node) => (used.has(node) ? term : '')) : this.#terms,
+    );
     if (!archive.isReading) return;
     this.#terms = kept;
     kept.forEach((term, node) => term && this.#nodes.set(term, node));

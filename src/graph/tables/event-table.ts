@@ -2,12 +2,14 @@ import type { StoredQuad } from '../../model/change.js';
 import {
   effectiveTime,
   FEEDBACK_KINDS,
+  feedbackId,
+  feedbackOf,
   feedbackTriple,
   isOpinion,
   type FeedbackEvent,
   type FeedbackKind,
 } from '../../model/feedback.js';
-import type { Term } from '../../rdf/term.js';
+import type { Quad, Term } from '../../rdf/term.js';
 import type { Archive } from './archive.js';
 import { FloatColumn, IntColumn } from './column.js';
 import { NONE, type Node } from './dictionary.js';
@@ -158,6 +160,16 @@ export class EventTable extends QuadTable {
   /** Views or uses with no id, order or time. Nothing shows that two sources mean the same ones. */
   isTally(row: Row): boolean {
     return Number.isNaN(this.#statedAt(row)) && !this.id.get(row) && !this.order.get(row) && !isOpinion(this.kind(row));
+  }
+
+  /** It is the same after a restart, and on every node of a cluster. */
+  idAt(row: Row): string {
+    return feedbackId(this.eventAt(row), this.isTally(row) ? this.terms.term(this.graph.get(row)) : undefined);
+  }
+
+  find(quad: Quad): Row | undefined {
+    const graph = this.terms.find(quad.graph);
+    return this.versionsOf(feedbackOf(quad)).find((version) => this.graph.get(version) === graph);
   }
 
   /** Where several sources hold an event, only one of their rows counts. Their tallies add up. */

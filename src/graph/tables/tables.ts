@@ -1,9 +1,9 @@
 import { memo } from '../../common/collections.js';
 import type { StoredQuad } from '../../model/change.js';
 import { feedbackOf, isFeedback } from '../../model/feedback.js';
-import { isBookkeeping, type Bookkeeping } from '../../model/settings/bookkeeping.js';
+import { Bookkeeping, isBookkeeping } from '../../model/settings/bookkeeping.js';
 import { settingOf, settingQuad, SETTINGS_GRAPH, type Section, type Setting } from '../../model/settings/quads.js';
-import { Sections } from '../../model/settings/sections.js';
+import type { Sections } from '../../model/settings/sections.js';
 import { Settings } from '../../model/settings/settings.js';
 import { isEnrichment, readSourceGraph } from '../../model/source.js';
 import type { Term } from '../../rdf/term.js';
@@ -19,7 +19,7 @@ import type { Statements } from './statements.js';
 /** The record's quads in memory, with nothing derived from them. */
 export class Tables implements Statements {
   readonly settings = new Settings();
-  readonly bookkeeping: Bookkeeping = new Sections();
+  readonly bookkeeping = new Bookkeeping();
   /** By graph. Every step that is shown asks for one. */
   readonly #origins = new Map<Node, ReturnType<typeof readSourceGraph>>();
 
@@ -41,11 +41,8 @@ export class Tables implements Statements {
 
   remove(quad: StoredQuad): void {
     if (quad.graph === SETTINGS_GRAPH) return this.#holderOf(settingOf(quad).section).unset(settingOf(quad));
-    const { facts, events } = this;
-    const graph = this.terms.find(quad.graph);
-    const [table, row] = isFeedback(quad)
-      ? [events, events.versionsOf(feedbackOf(quad)).find((version) => events.graph.get(version) === graph)]
-      : [facts, facts.find(quad)];
+    const table = isFeedback(quad) ? this.events : this.facts;
+    const row = table.find(quad);
     if (row) table.remove(row);
   }
 
@@ -111,9 +108,16 @@ export class Tables implements Statements {
     return used;
   }
 
+  /** For a file, give the nodes that are in use. Another thread gets only the bookkeeping that ranking reads. */
   transfer(archive: Archive, used?: BitSet): void {
     this.terms.transfer(archive, used);
     archive.keepAll(this.facts, this.events);
-    for (const setting of archive.keep(this.entries())) this.setEntry(setting);
+    const arrivals = Array.from(this.bookkeeping.section('arrived'), ([key, value]): Setting => ({
+      section: 'arrived',
+      key,
+      value,
+    }));
+    const entries = archive.keep(used ? this.entries() : [...this.settings.all(), ...arrivals]);
+    if (archive.isReading) for (const entry of entries) this.setEntry(entry);
   }
 }

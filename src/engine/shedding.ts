@@ -1,0 +1,33 @@
+import type { GraphIndex } from '../graph/graph-index.js';
+import type { Row } from '../graph/tables/row-index.js';
+import type { WriteResult } from '../model/change.js';
+import type { Command } from '../model/command.js';
+import type { Writer } from '../writing/writer.js';
+
+/** A write of this many statements keeps the next one waiting for a few milliseconds. */
+export const STATEMENTS_A_WRITE = 250;
+
+export interface Target {
+  readonly writer: Writer;
+  execute(command: Command): Promise<WriteResult>;
+}
+
+/**
+ * Removes most of a long history in small writes, between which others get their turn. The last of the rows are left
+ * to the write that removes their user. Tells how many events went.
+ */
+export async function shed(target: Target, rowsIn: (index: GraphIndex) => Row[]): Promise<number> {
+  const { mutex, index } = target.writer;
+  // Any other write may give a row to another event, so each batch is read afresh, in the writer's turn.
+  const nextBatch = () =>
+    rowsIn(index)
+      .slice(0, -STATEMENTS_A_WRITE)
+      .slice(0, STATEMENTS_A_WRITE)
+      .map((row) => index.tables.events.quadAt(row));
+  for (let total = 0; ;) {
+    const events = await mutex.take(nextBatch);
+    const removed = events.length > 0 ? (await target.execute({ type: 'dropEvents', events })).removed : 0;
+    if (removed === 0) return total;
+    total += removed;
+  }
+}
