@@ -1,9 +1,11 @@
 import { ClientError } from './error.js';
-import { createEvents, type EventOptions } from './events.js';
+import { createEvents, type Channel, type EventOptions } from './events.js';
 import { getSdk } from './generated.js';
+import { Keys, type Key } from './keys.js';
 
 export { ClientError };
 export type { EventOptions, Events } from './events.js';
+export type { EventStorage } from './outbox.js';
 
 export type * from './generated.js';
 
@@ -11,7 +13,7 @@ export interface ClientOptions {
   /** Of the GraphQL endpoint. */
   readonly url: string | URL;
   /** A key or a token, or a function that gives the present one. */
-  readonly key?: string | (() => string | undefined | Promise<string | undefined>);
+  readonly key?: Key;
   /** Sends queries by GET while there is no key, so that browsers and proxies can keep their answers. */
   readonly cacheable?: boolean;
   readonly fetch?: typeof fetch;
@@ -40,6 +42,8 @@ async function textOf(document: string | TypedDocument<unknown, never>): Promise
 
 /** Proxies refuse a longer address. */
 const MAX_URL_LENGTH = 8000;
+/** Events whose request hangs are sent again. */
+const EVENTS_TIMEOUT_MS = 30_000;
 
 /** Undefined for what cannot go by GET. */
 function addressOf(url: string | URL, query: string, variables: unknown): string | undefined {
@@ -57,24 +61,32 @@ interface Answer<T> {
 export function createClient({ url, key, cacheable, fetch: send = (...call) => fetch(...call) }: ClientOptions) {
   // In a cluster, it lets whichever node answers wait for this client's last write.
   let position: string | null = null;
+  const keys = new Keys(key);
 
   async function request<T, Variables = unknown>(
     document: string | TypedDocument<T, Variables>,
     variables?: NoInfer<Variables>,
     options?: CallOptions,
   ): Promise<T> {
-    const query = await textOf(document);
-    const bearer = typeof key === 'function' ? await key() : key;
+    return requestAs(await keys.present(), await textOf(document), variables, options);
+  }
+
+  async function requestAs<T>(
+    bearer: string | undefined,
+    query: string,
+    variables: unknown,
+    options?: CallOptions,
+  ): Promise<T> {
     const address = cacheable && !bearer ? addressOf(url, query, variables) : undefined;
+    const headers = {
+      'content-type': 'application/json',
+      ...(bearer && { authorization: `Bearer ${bearer}` }),
+      ...(position && { 'semrec-after': position }),
+      ...(options?.idempotencyKey && { 'idempotency-key': options.idempotencyKey }),
+    };
     const response = await send(address ?? url, {
-      method: address ? 'GET' : 'POST',
-      headers: {
-        'content-type': 'application/json',
-        ...(bearer && { authorization: `Bearer ${bearer}` }),
-        ...(position && { 'semrec-after': position }),
-        ...(options?.idempotencyKey && { 'idempotency-key': options.idempotencyKey }),
-      },
-      body: address ? undefined : JSON.stringify({ query, variables }),
+      // Any of those headers would make a browser ask before each GET, and no proxy keeps the answer to that.
+      ...(address ? { method: 'GET' } : { method: 'POST', headers, body: JSON.stringify({ query, variables }) }),
       keepalive: options?.keepalive,
       signal: options?.signal,
     });
@@ -88,9 +100,12 @@ export function createClient({ url, key, cacheable, fetch: send = (...call) => f
     throw new ClientError(message, extensions?.code ?? 'HTTP_ERROR', response.status, extensions);
   }
   const operations = getSdk<CallOptions>(request);
-  /** Sends feedback in batches, tries again where that fails, and sends what is left when the page closes. */
-  const events = (options?: EventOptions) =>
-    createEvents((feedback) => operations.recordFeedback({ feedback }, { keepalive: true }), options);
+  const record: Channel['record'] = (feedback, bearer, keepalive) =>
+    getSdk(<T>(query: string, variables: unknown) =>
+      requestAs<T>(bearer, query, variables, { keepalive, signal: AbortSignal.timeout(EVENTS_TIMEOUT_MS) }),
+    ).recordFeedback({ feedback });
+  /** Sends feedback in batches, and keeps it until the server has acknowledged it, also beyond the page's life. */
+  const events = (options?: EventOptions) => createEvents({ name: String(url), keys, record }, options);
   return { ...operations, request, events };
 }
 

@@ -41,7 +41,7 @@ describe('events', () => {
       onDropped: ({ item }, { code }) => dropped.push([item, code]),
     });
     for (const item of ['dune', 'gone', 'cafe', 'bad']) events.track({ user, item, kind: 'VIEW' });
-    expect(await events.flush()).toBe(true);
+    expect([await events.flush(), await events.flush()]).toEqual([false, true]);
     expect(dropped).toEqual([['gone', 'NOT_FOUND']]);
     expect(engine.graph.interactions.byUser.count(engine.user(user).node)).toBe(3);
   });
