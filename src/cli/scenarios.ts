@@ -1,10 +1,16 @@
 import { Argument, Command } from 'commander';
+import { readFile, writeFile } from 'node:fs/promises';
+import { codeOf, messageOf, SemrecError } from '../common/errors.js';
 import { READY_SCENARIOS } from '../model/ready-scenarios.js';
 import type { Scenario } from '../model/scenario.js';
+import { NO_VERSION } from '../model/version.js';
 import { readJson } from './json-file.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import type { KnowledgeBase } from './remote.js';
 import { counted, dataOption, print } from './terminal.js';
+
+/** As a file has it, unchecked. */
+type Listed = { readonly name?: unknown; readonly version?: string } | null;
 
 interface Flags {
   readonly data: string;
@@ -16,15 +22,16 @@ async function savedIn(base: KnowledgeBase): Promise<Scenario[]> {
   return scenarios.map(({ document }) => document);
 }
 
-/** In one request, so that all are saved or none. */
-async function save(base: KnowledgeBase, scenarios: readonly unknown[]): Promise<void> {
-  if (scenarios.length === 0) return;
+/** In one request, so that all are saved or none. It gives their new versions. */
+async function save(base: KnowledgeBase, scenarios: readonly unknown[]): Promise<string[]> {
+  if (scenarios.length === 0) return [];
   const parameters = scenarios.map((_, n) => `$s${n}: ScenarioInput!`).join(', ');
-  const calls = scenarios.map((_, n) => `s${n}: setScenario(scenario: $s${n}) { name }`).join(' ');
-  await base.query(
+  const calls = scenarios.map((_, n) => `s${n}: setScenario(scenario: $s${n}) { version }`).join(' ');
+  const saved = await base.query<Record<string, { version: string }>>(
     `mutation (${parameters}) { ${calls} }`,
     Object.fromEntries(scenarios.map((one, n) => [`s${n}`, one])),
   );
+  return Object.values(saved).map(({ version }) => version);
 }
 
 const list = ({ data }: Flags) =>
@@ -43,17 +50,27 @@ const add = (site: keyof typeof READY_SCENARIOS, { data }: Flags) =>
     print([`Added ${namesOf(added) || 'nothing'}.`, ...(kept.length > 0 ? [`Kept your own ${namesOf(kept)}.`] : [])]);
   });
 
+/** So that the file can be edited and set again. Nothing else in it changes. */
+async function renewVersions(path: string, scenarios: readonly Listed[], versions: readonly string[]): Promise<void> {
+  const text = await readFile(path, 'utf8');
+  const renewed = scenarios.reduce((all, one, n) => (one?.version && one.version !== NO_VERSION ? all.replace(one.version, versions[n]) : all), text);
+  if (renewed !== text) await writeFile(path, renewed);
+}
+
 async function set(path: string, { data, force }: Flags): Promise<void> {
-  const scenarios = [await readJson(path)].flat() as Partial<Scenario>[];
-  await withKnowledgeBase(data, { create: true }, async (base) => {
+  const scenarios = [await readJson(path)].flat() as Listed[];
+  const versions = await withKnowledgeBase(data, { create: true }, async (base) => {
+    // A file may come from another knowledge base, so a version matters only where something would be replaced.
     const known = new Set<unknown>(force ? [] : (await savedIn(base)).map(({ name }) => name));
-    // A file may come from another knowledge base, and its version matters only where something would be replaced.
-    await save(
+    return save(
       base,
       scenarios.map((one) => (known.has(one?.name) ? one : { ...one, version: undefined })),
     );
+  }).catch((error: unknown) => {
+    throw codeOf(error) === 'CONFLICT' ? new SemrecError('CONFLICT', `${messageOf(error)} --force replaces it.`) : error;
   });
   print([`Saved ${counted(scenarios.length, 'scenario')}.`]);
+  await renewVersions(path, scenarios, versions);
 }
 
 const remove = (name: string, { data }: Flags) =>
