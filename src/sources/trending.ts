@@ -7,10 +7,10 @@ export const trending: Source = {
   kind: 'POPULAR',
   walk({ recentFans, minGroupSize }) {
     if (!recentFans) return undefined;
-    const countOf = (item: Node) => (recentFans.count(item) >= minGroupSize ? recentFans.count(item) : 0);
+    const countOf = (item: Node) => recentFans.count(item, minGroupSize);
     return {
       nominate(candidates) {
-        for (const item of recentFans.leaders) candidates.add(item, countOf(item));
+        for (const item of recentFans.leaders(minGroupSize)) candidates.add(item, countOf(item));
         return false;
       },
       follow({ keys, size }, sink) {

@@ -90,7 +90,7 @@ export class Replay {
     graph: TrainingGraph,
     private readonly trend: Trend,
   ) {
-    this.recentFans = new RecentFans(graph.terms);
+    this.recentFans = new RecentFans(graph.terms, graph.interactions);
     this.#choices = choicesOf(graph);
     for (const { item, time } of this.#choices.toReversed()) this.#firstChosen.set(item, time);
   }

@@ -112,7 +112,7 @@ export class Interactions implements Population {
       for (const user of this.aliases.representatives(events.subject.get(row)))
         for (const item of this.resources.itemsNamed(events.object.get(row))) addTo(chosen, user, item);
     }
-    this.#recent = { since, fans: new RecentFans(terms) };
+    this.#recent = { since, fans: new RecentFans(terms, this) };
     for (const [user, items] of chosen) this.#noteRecent(user, items, this.interactionsOf(user, new Set(items)));
     return this.#recent.fans;
   }

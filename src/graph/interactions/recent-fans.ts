@@ -1,33 +1,43 @@
 import { memo, topK } from '../../common/collections.js';
 import type { Dictionary, Node } from '../tables/dictionary.js';
+import type { Population } from './minimum-support.js';
 
 const LEADERS = 200;
 
 /** Who has chosen each item lately. */
 export class RecentFans {
-  readonly #fans = new Map<Node, Set<Node>>();
-  #leaders?: Node[];
+  /** By item: the account holders, and then the visitors. */
+  readonly #fans = new Map<Node, readonly Set<Node>[]>();
+  #leaders?: { readonly minGroupSize: number; readonly items: Node[] };
 
-  constructor(private readonly terms: Dictionary) {}
+  constructor(
+    private readonly terms: Dictionary,
+    private readonly population: Population,
+  ) {}
 
-  count(item: Node): number {
-    return this.#fans.get(item)?.size ?? 0;
+  /** Each of the two kinds counts only where it is a group of its own. */
+  count(item: Node, minGroupSize: number): number {
+    let count = 0;
+    for (const { size } of this.#fans.get(item) ?? []) if (size >= minGroupSize) count += size;
+    return count;
   }
 
   /** The items with the most. */
-  get leaders(): readonly Node[] {
-    return (this.#leaders ??= topK(
-      [...this.#fans.keys()],
-      LEADERS,
-      (a, b) => this.count(b) - this.count(a) || this.terms.compare(a, b),
-    ));
+  leaders(minGroupSize: number): readonly Node[] {
+    if (this.#leaders?.minGroupSize !== minGroupSize) {
+      const order = (a: Node, b: Node) =>
+        this.count(b, minGroupSize) - this.count(a, minGroupSize) || this.terms.compare(a, b);
+      this.#leaders = { minGroupSize, items: topK([...this.#fans.keys()], LEADERS, order) };
+    }
+    return this.#leaders.items;
   }
 
   set(user: Node, item: Node, isFan: boolean): void {
-    if (isFan === (this.#fans.get(item)?.has(user) ?? false)) return;
-    const fans = memo(this.#fans, item, () => new Set());
-    if (isFan) fans.add(user);
-    else if (fans.delete(user) && fans.size === 0) this.#fans.delete(item);
+    const kind = Number(this.population.isVisitor(user));
+    if (isFan === (this.#fans.get(item)?.[kind].has(user) ?? false)) return;
+    const kinds = memo(this.#fans, item, () => [new Set<Node>(), new Set<Node>()]);
+    if (isFan) kinds[kind].add(user);
+    else if (kinds[kind].delete(user) && kinds.every(({ size }) => size === 0)) this.#fans.delete(item);
     this.#leaders = undefined;
   }
 }
