@@ -1,6 +1,6 @@
 import { evenSample, sum } from '../common/collections.js';
 import { GroupChoices } from '../graph/interactions/minimum-support.js';
-import { basketsOf, hasOrders, type Basket } from '../graph/interactions/purchases.js';
+import { hasOrders, ordersOf, type Basket } from '../graph/interactions/purchases.js';
 import type { UserItemGraph } from '../graph/readers.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import { charge } from '../scheduling/metering.js';
@@ -29,11 +29,11 @@ const LEAST_LIFT = 1.05;
 const SAMPLED_PEOPLE = 300;
 
 /** A large order says less about any two of its items. */
-const worthOf = ({ items }: Basket) => 1 / Math.sqrt(items.size - 1);
+const worthOf = ({ items }: Basket) => 1 / Math.sqrt(Math.max(1, items.size - 1));
 
-/** By item: the share of orders that have it, from a sample. It is what chance would put beside any other. */
+/** By item: the share of orders that have it, from a sample, those of one item too. It is what chance would put beside any other. */
 function sharesOfOrders(graph: UserItemGraph): Map<Node, number> {
-  const baskets = evenSample(graph.users.sorted, SAMPLED_PEOPLE).flatMap((user) => basketsOf(graph, user));
+  const baskets = evenSample(graph.users.sorted, SAMPLED_PEOPLE).flatMap((user) => ordersOf(graph, user));
   const all = sum(baskets.map(worthOf));
   const shares = new Map<Node, number>();
   for (const basket of baskets) {
@@ -53,7 +53,7 @@ function companionsOf(graph: UserItemGraph, item: Node, mostBuyers: number) {
   for (const buyer of audience) {
     if (interactions.sampleKeyOf(buyer) >= share) continue;
     const companions = new Map<Node, number>();
-    for (const basket of basketsOf(graph, buyer)) {
+    for (const basket of ordersOf(graph, buyer)) {
       charge(20);
       if (!basket.items.has(item)) continue;
       charge(60 * basket.items.size);
@@ -61,7 +61,7 @@ function companionsOf(graph: UserItemGraph, item: Node, mostBuyers: number) {
       orders += worth;
       for (const other of basket.items) companions.set(other, (companions.get(other) ?? 0) + worth);
     }
-    if (companions.delete(item)) byBuyer.set(buyer, companions);
+    if (companions.delete(item) && companions.size > 0) byBuyer.set(buyer, companions);
   }
   return { byBuyer, orders };
 }

@@ -46,16 +46,16 @@ export interface Basket {
 
 export const hasOrders = ({ events }: Statements): boolean => events.order.extent > 0;
 
-/** A user's orders of more than one item. */
-export const basketsOf = cachedByNode(['interactions'], (graph: UserItemGraph, user: Node): Basket[] => {
+export const ordersOf = cachedByNode(['interactions'], (graph: UserItemGraph, user: Node): Basket[] => {
   const byOrder = new Map<Node, { time: number; items: Set<Node> }>();
   for (const { item, time, order } of keptPurchasesOf(graph, user))
     if (order) memo(byOrder, order, () => ({ time, items: new Set() })).items.add(item);
-  return [...byOrder]
-    .filter(([, { items }]) => items.size > 1)
-    .sort(([a], [b]) => graph.terms.compare(a, b))
-    .map(([, basket]) => basket);
+  return [...byOrder].sort(([a], [b]) => graph.terms.compare(a, b)).map(([, basket]) => basket);
 });
+
+/** A user's orders of more than one item. */
+export const basketsOf = (graph: UserItemGraph, user: Node): Basket[] =>
+  ordersOf(graph, user).filter(({ items }) => items.size > 1);
 
 /** The days of some purchases, counted from 1970 and in order: all of them, and those of each item. */
 export function purchaseDays(purchases: readonly Purchase[]): { all: number[]; byItem: Map<Node, number[]> } {
