@@ -291,7 +291,7 @@ export type PinInput = {
   from?: string | null | undefined;
   /** Which item. */
   item: string;
-  /** From 1, counted across pages. */
+  /** From 1, counted across pages. Where the scenario has `first`, at most that. */
   place?: number;
   /** What a customer reads in place of "Featured." */
   reason?: Array<Localized> | null | undefined;
@@ -898,7 +898,7 @@ export type ItemPageQueryVariables = Exact<{
 }>;
 
 
-export type ItemPageQuery = { item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null, description: string | null, allFacts: Array<{ inverse: boolean, origin: Origin, source: string | null, to: { id: string, label: string, item: { id: string } | null }, from: { id: string, label: string }, predicate: { id: string, label: string } }>, similarItems: { nodes: Array<{ score: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null, classes: Array<{ iri: string | null, label: string }>, keyFacts: Array<{ predicate: { label: string }, to: { label: string } }> }, evidence: Array<{ kind: PathKind, contribution: number }>, reasons: Array<{ kind: PathKind, contribution: number, sentence: string }> }> }, boughtTogether: { nodes: Array<{ score: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null, classes: Array<{ iri: string | null, label: string }>, keyFacts: Array<{ predicate: { label: string }, to: { label: string } }> }, evidence: Array<{ kind: PathKind, contribution: number }>, reasons: Array<{ kind: PathKind, contribution: number, sentence: string }> }> }, classes: Array<{ iri: string | null, label: string }>, keyFacts: Array<{ predicate: { label: string }, to: { label: string } }> } | null };
+export type ItemPageQuery = { item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null, description: string | null, allFacts: Array<{ inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, to: { id: string, label: string, item: { id: string } | null }, from: { id: string, label: string }, predicate: { id: string, label: string } }>, similarItems: { nodes: Array<{ score: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null, classes: Array<{ iri: string | null, label: string }>, keyFacts: Array<{ predicate: { label: string }, to: { label: string } }> }, evidence: Array<{ kind: PathKind, contribution: number }>, reasons: Array<{ kind: PathKind, contribution: number, sentence: string }> }> }, boughtTogether: { nodes: Array<{ score: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null, classes: Array<{ iri: string | null, label: string }>, keyFacts: Array<{ predicate: { label: string }, to: { label: string } }> }, evidence: Array<{ kind: PathKind, contribution: number }>, reasons: Array<{ kind: PathKind, contribution: number, sentence: string }> }> }, classes: Array<{ iri: string | null, label: string }>, keyFacts: Array<{ predicate: { label: string }, to: { label: string } }> } | null };
 
 export type NameOfQueryVariables = Exact<{
   id: string;
@@ -1108,17 +1108,17 @@ export type NamedFragment = { id: string, label: string };
 
 export type ShownFragment = { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null };
 
-export type PathFragment = { kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> };
+export type PathFragment = { kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> };
 
-export type ReasonFragment = { kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null };
+export type ReasonFragment = { kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null };
 
-export type CardFragment = { score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> };
+export type CardFragment = { score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> };
 
-export type PageFragment = { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } };
+export type PageFragment = { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } };
 
-export type LinkFragment = { inverse: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } };
+export type LinkFragment = { inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } };
 
-export type ProofFragment = { kind: PathKind, contribution: number, sentence: string, steps: Array<{ inverse: boolean, origin: Origin, source: string | null, premises: Array<{ inverse: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, because: Array<{ id: string, label: string }> };
+export type ProofFragment = { kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, steps: Array<{ inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, premises: Array<{ inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, because: Array<{ id: string, label: string }> };
 
 export type RecommendationsQueryVariables = Exact<{
   withListId?: boolean;
@@ -1153,7 +1153,7 @@ export type RecommendationsQueryVariables = Exact<{
 }>;
 
 
-export type RecommendationsQuery = { recommendations: { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } } };
+export type RecommendationsQuery = { recommendations: { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } } };
 
 export type SimilarItemsQueryVariables = Exact<{
   id: string;
@@ -1180,7 +1180,7 @@ export type SimilarItemsQueryVariables = Exact<{
 }>;
 
 
-export type SimilarItemsQuery = { item: { similarItems: { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } } } | null };
+export type SimilarItemsQuery = { item: { similarItems: { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } } } | null };
 
 export type BoughtTogetherQueryVariables = Exact<{
   id: string;
@@ -1207,7 +1207,7 @@ export type BoughtTogetherQueryVariables = Exact<{
 }>;
 
 
-export type BoughtTogetherQuery = { item: { boughtTogether: { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } } } | null };
+export type BoughtTogetherQuery = { item: { boughtTogether: { listId?: string, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null }, relaxations: Array<{ token: string, matchCount: number, changes: Array<{ sentence: string }> }>, basis: { strategy: Strategy, history: number } } } | null };
 
 export type RowsQueryVariables = Exact<{
   withListId?: boolean;
@@ -1221,7 +1221,7 @@ export type RowsQueryVariables = Exact<{
 }>;
 
 
-export type RowsQuery = { rows: Array<{ scenario: string, title: string, list: { listId?: string, nodes: Array<{ score: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }> }> } }> };
+export type RowsQuery = { rows: Array<{ scenario: string, title: string, titleLanguage: string, list: { listId?: string, nodes: Array<{ score: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }> }> } }> };
 
 export type ExplainQueryVariables = Exact<{
   item: string;
@@ -1256,7 +1256,7 @@ export type ExplainQueryVariables = Exact<{
 }>;
 
 
-export type ExplainQuery = { explain: { rank: number | null, exclusions: Array<string>, recommendation: { score: number, reasonCount: number, pathCount: number, reasons: Array<{ pathCount: number, kind: PathKind, contribution: number, sentence: string, paths: Array<{ kind: PathKind, contribution: number, sentence: string, steps: Array<{ inverse: boolean, origin: Origin, source: string | null, premises: Array<{ inverse: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, because: Array<{ id: string, label: string }> }>, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, steps: Array<{ inverse: boolean, origin: Origin, source: string | null, premises: Array<{ inverse: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, because: Array<{ id: string, label: string }> }>, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, evidence: Array<{ kind: PathKind, contribution: number }> } } };
+export type ExplainQuery = { explain: { rank: number | null, exclusions: Array<string>, recommendation: { score: number, reasonCount: number, pathCount: number, reasons: Array<{ pathCount: number, kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, steps: Array<{ inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, premises: Array<{ inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, because: Array<{ id: string, label: string }> }>, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, steps: Array<{ inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, premises: Array<{ inverse: boolean, isClosed: boolean, origin: Origin, source: string | null, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, from: { id: string, label: string }, predicate: { id: string, label: string }, to: { id: string, label: string } }>, because: Array<{ id: string, label: string }> }>, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, evidence: Array<{ kind: PathKind, contribution: number }> } } };
 
 export type BundleQueryVariables = Exact<{
   item?: string | null | undefined;
@@ -1269,7 +1269,7 @@ export type BundleQueryVariables = Exact<{
 }>;
 
 
-export type BundleQuery = { bundle: Array<{ domain: { id: string, label: string }, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> }> }> };
+export type BundleQuery = { bundle: Array<{ domain: { id: string, label: string }, nodes: Array<{ score: number, reasonCount: number, pathCount: number, item: { id: string, iri: string, label: string, image: string | null, url: string | null, price: number | null, currency: string | null }, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, evidence: Array<{ kind: PathKind, contribution: number }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> }> }> };
 
 export type PredictedRatingQueryVariables = Exact<{
   user: string;
@@ -1279,10 +1279,12 @@ export type PredictedRatingQueryVariables = Exact<{
 }>;
 
 
-export type PredictedRatingQuery = { user: { predictedRating: { value: number, baseline: number, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> } | null } | null };
+export type PredictedRatingQuery = { user: { predictedRating: { value: number, baseline: number, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> } | null } | null };
 
 export type ProspectsQueryVariables = Exact<{
   item: string;
+  where?: Constraint | null | undefined;
+  after?: string | null | undefined;
   first?: number;
   reasons?: number;
   paths?: number;
@@ -1290,7 +1292,7 @@ export type ProspectsQueryVariables = Exact<{
 }>;
 
 
-export type ProspectsQuery = { item: { prospects: Array<{ user: { id: string, label: string }, recommendation: { score: number, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, because: Array<{ id: string, label: string }> }> } }> } | null };
+export type ProspectsQuery = { item: { prospects: Array<{ cursor: string, user: { id: string, label: string }, recommendation: { score: number, reasons: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, basedOn: Array<{ id: string, label: string }>, about: { id: string, label: string } | null }>, paths: Array<{ kind: PathKind, contribution: number, sentence: string, sentenceLanguage: string, because: Array<{ id: string, label: string }> }> } }> } | null };
 
 export const ComparedFragmentDoc = new TypedDocumentString(`
     fragment Compared on Measure {
@@ -1410,6 +1412,7 @@ export const ReasonFragmentDoc = new TypedDocumentString(`
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -1426,6 +1429,7 @@ export const PathFragmentDoc = new TypedDocumentString(`
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -1470,6 +1474,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -1478,6 +1483,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -1524,6 +1530,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -1532,6 +1539,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -1569,6 +1577,7 @@ export const LinkFragmentDoc = new TypedDocumentString(`
     ...Named
   }
   inverse
+  isClosed
   origin
   source
 }
@@ -1594,6 +1603,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -1609,6 +1619,7 @@ fragment Link on PathStep {
     ...Named
   }
   inverse
+  isClosed
   origin
   source
 }`, {"fragmentName":"Proof"});
@@ -2300,6 +2311,7 @@ fragment Link on PathStep {
     ...Named
   }
   inverse
+  isClosed
   origin
   source
 }`);
@@ -2702,6 +2714,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -2710,6 +2723,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -2798,6 +2812,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -2806,6 +2821,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -2894,6 +2910,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -2902,6 +2919,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -2959,6 +2977,7 @@ export const RowsDocument = new TypedDocumentString(`
   ) {
     scenario
     title(language: $language)
+    titleLanguage(language: $language)
     list {
       listId @include(if: $withListId)
       nodes {
@@ -2990,6 +3009,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -3059,6 +3079,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -3067,6 +3088,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -3103,6 +3125,7 @@ fragment Link on PathStep {
     ...Named
   }
   inverse
+  isClosed
   origin
   source
 }
@@ -3144,6 +3167,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -3152,6 +3176,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }
@@ -3197,14 +3222,16 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
 }`);
 export const ProspectsDocument = new TypedDocumentString(`
-    query prospects($item: ID!, $first: Int! = 10, $reasons: Int! = 3, $paths: Int! = 3, $language: String) {
+    query prospects($item: ID!, $where: Constraint, $after: String, $first: Int! = 10, $reasons: Int! = 3, $paths: Int! = 3, $language: String) {
   item(id: $item) {
-    prospects(first: $first) {
+    prospects(where: $where, first: $first, after: $after) {
+      cursor
       user {
         id
         label
@@ -3229,6 +3256,7 @@ fragment Path on RecommendationPath {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   because {
     ...Named
   }
@@ -3237,6 +3265,7 @@ fragment Reason on Reason {
   kind
   contribution
   sentence(language: $language)
+  sentenceLanguage(language: $language)
   basedOn {
     ...Named
   }

@@ -5,6 +5,9 @@ export const VersionArg = () => Arg('version', () => ID, { nullable: true, descr
 
 export const IdArg = (name: string, description: string) => Arg(name, () => ID, { description });
 
+export const SAID_IN =
+  'The BCP 47 tag of the language that it is in, which is English where there is none for the one asked.';
+
 export const LanguageArg = () =>
   Arg('language', () => String, {
     nullable: true,

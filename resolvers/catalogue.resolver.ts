@@ -1,7 +1,7 @@
 import { Arg, Args, Ctx, FieldResolver, Int, Query, Resolver, Root } from 'type-graphql';
 import { Item as ItemType, Resource as ResourceType } from '../schema/resource.type.js';
 import { ItemConnection, RecommendationConnection } from '../schema/connection.type.js';
-import { ItemsArgs, ResourcesArgs, VariantsArgs } from '../schema/list.args.js';
+import { ItemsArgs, ProspectsArgs, ResourcesArgs, VariantsArgs } from '../schema/list.args.js';
 import { ItemListArgs } from '../schema/ranking.args.js';
 import { PathStep } from '../schema/recommendation.type.js';
 import { Prospect } from '../schema/user.type.js';
@@ -71,11 +71,7 @@ export class CatalogueResolver {
   @FieldResolver(() => [Prospect], {
     description: 'The users who are most likely to want it, and have not seen it. For the admin only.',
   })
-  prospects(
-    @Ctx() { engine }: Context,
-    @Root() item: Item,
-    @Arg('first', () => Int, { defaultValue: 10, description: 'How many to return, up to 100.' }) first: number,
-  ) {
-    return engine.prospects(item, { first });
+  prospects(@Ctx() { engine }: Context, @Root() item: Item, @Args(() => ProspectsArgs) args: ProspectsArgs) {
+    return engine.prospects(item, given(args));
   }
 }

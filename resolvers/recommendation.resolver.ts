@@ -17,7 +17,7 @@ import type { RankingRequest } from '../src/queries/request.js';
 import type { Reason } from '../src/views/reason.js';
 import type { RecommendationPath } from '../src/views/recommendation-path.js';
 import type { Recommendation } from '../src/views/recommendation.js';
-import { LanguageArg } from './arguments.js';
+import { LanguageArg, SAID_IN } from './arguments.js';
 
 @Resolver(() => RecommendationType)
 export class RecommendationResolver {
@@ -60,6 +60,11 @@ export class ReasonResolver {
   })
   sentence(@Root() reason: Reason, @LanguageArg() language?: string): string {
     return reason.sentence(given(language));
+  }
+
+  @FieldResolver(() => String, { description: `Of \`sentence\`. ${SAID_IN}` })
+  sentenceLanguage(@Root() reason: Reason, @LanguageArg() language?: string): string {
+    return reason.sentenceLanguage(given(language));
   }
 
   @FieldResolver(() => [PathType], { description: 'The proof. Largest absolute contribution first.' })
@@ -105,5 +110,10 @@ export class PathResolver {
   })
   sentence(@Root() path: RecommendationPath, @LanguageArg() language?: string): string {
     return path.sentence(given(language));
+  }
+
+  @FieldResolver(() => String, { description: `Of \`sentence\`. ${SAID_IN}` })
+  sentenceLanguage(@Root() path: RecommendationPath, @LanguageArg() language?: string): string {
+    return path.sentenceLanguage(given(language));
   }
 }

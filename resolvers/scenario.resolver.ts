@@ -7,7 +7,7 @@ import { WriteResult } from '../schema/write.input.js';
 import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
 import type { Row } from '../src/queries/rows.js';
-import { LanguageArg, VersionArg } from './arguments.js';
+import { LanguageArg, SAID_IN, VersionArg } from './arguments.js';
 
 @Resolver(() => RowType)
 export class RowResolver {
@@ -24,6 +24,11 @@ export class RowResolver {
   @FieldResolver(() => String, { description: 'Plain text, such as: Because you watched Alien' })
   title(@Root() row: Row, @LanguageArg() language?: string): string {
     return row.title(given(language));
+  }
+
+  @FieldResolver(() => String, { description: `Of \`title\`. ${SAID_IN}` })
+  titleLanguage(@Root() row: Row, @LanguageArg() language?: string): string {
+    return row.titleLanguage(given(language));
   }
 }
 

@@ -10,7 +10,7 @@ import type { Arm } from '../src/model/list-id.js';
 import type { DateOrder, DecimalMark, QuoteStyle, RowMeaning } from '../src/model/mapping.js';
 import type { MatchStatus } from '../src/model/match.js';
 import type { PathKind } from '../src/model/path-kind.js';
-import type { PropertyRole } from '../src/model/roles.js';
+import type { AttributeUse, PropertyRole } from '../src/model/roles.js';
 import type { RowKind } from '../src/model/scenario.js';
 import type { Strategy } from '../src/model/strategy.js';
 import type { Verb } from '../src/model/verbs.js';
@@ -180,6 +180,12 @@ export const PropertyRoleEnum = describedEnum<PropertyRole>('PropertyRole', 'Wha
   PRIVATE: 'For the admin alone; never a reason.',
   BROADER: 'Leads from a topic to a broader one, as `skos:broader` does.',
   NARROWER: 'Leads from a topic to a narrower one, as `skos:narrower` does.',
+});
+
+export const AttributeUseEnum = describedEnum<AttributeUse>('AttributeUse', 'What a person’s attribute is used for.', {
+  IGNORED: 'It counts in no score. The default for religion, ethnicity, health, sexuality, politics and the like.',
+  COUNTED: 'It counts in scores, and no sentence names it. The default for all others.',
+  NAMED: 'It counts, and a person’s own sentences may name it.',
 });
 
 export const RelationEnum = describedEnum<RequirementRelation>(

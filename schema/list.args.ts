@@ -31,6 +31,16 @@ export class ItemsArgs extends UsersArgs {
 }
 
 @ArgsType()
+export class ProspectsArgs {
+  @Optional(() => Constraint, 'Only the users whose own facts meet this, such as consent or a region.')
+  where?: Constraint;
+
+  @Defaulted(() => Int, 10, 'How many to return, up to 1,000. A shorter page is the last.') first!: number;
+
+  @Optional(() => String, 'The `cursor` of the last prospect of the page before.') after?: string;
+}
+
+@ArgsType()
 export class VariantsArgs {
   @Optional(() => Constraint, 'Only those that meet this, such as the filter of a list.') where?: Constraint;
 

@@ -16,6 +16,9 @@ class ConstraintChange {
   @Required(() => String, 'Fit for a button: "Raise the max budget to 15,490."') sentence!: string;
 
   @Required(() => Boolean, 'Whether it comes from the user’s profile, and not from `where`.') isOfRequirement!: boolean;
+
+  @Required(() => Boolean, 'True where only the admin gets it. Its sentence then names no property.')
+  isClosed!: boolean;
 }
 
 @ObjectType({ description: 'Changes that together give results, none of which could be left out.' })

@@ -20,6 +20,9 @@ export class PathStep {
   @Required(() => Boolean, 'True where the stored triple runs from `to` to `from`.')
   inverse!: boolean;
 
+  @Required(() => Boolean, 'True where only the admin gets this step, so that it is not to be shown to a customer.')
+  isClosed!: boolean;
+
   @Required(() => OriginEnum, 'How the link came to be known.')
   origin!: Origin;
 

@@ -1,12 +1,12 @@
 import { Float, ID, InputType, ObjectType } from 'type-graphql';
-import type { PropertyRole } from '../src/model/roles.js';
+import type { AttributeUse, PropertyRole } from '../src/model/roles.js';
 import { SETTING_DECLARATIONS } from '../src/model/settings/settings.js';
 import type { Verb } from '../src/model/verbs.js';
 import type { Cause, TemplateShape } from '../src/model/wording.js';
 import { Policy, PolicyInput, Requirement } from './constraint.input.js';
 import { SCALARS, withFields } from './declared.js';
 
-import { CauseEnum, PropertyRoleEnum, SentenceShapeEnum, VerbEnum } from './enums.js';
+import { AttributeUseEnum, CauseEnum, PropertyRoleEnum, SentenceShapeEnum, VerbEnum } from './enums.js';
 import { Defaulted, Optional, Required } from './field.js';
 import { WebSource } from './web-source.type.js';
 
@@ -28,6 +28,16 @@ class RoleSetting {
 
   @Optional(() => PropertyRoleEnum, 'Leave it out to return to the default.')
   role?: PropertyRole;
+}
+
+@ObjectType({ description: 'The use that was chosen for an attribute of users.' })
+@InputType('AttributeSettingInput', { description: 'A use for an attribute of users.' })
+class AttributeSetting {
+  @Required(() => ID, 'The property.')
+  property!: string;
+
+  @Optional(() => AttributeUseEnum, 'Leave it out to return to the default.')
+  use?: AttributeUse;
 }
 
 @ObjectType({ description: 'A template that takes the place of a built-in sentence.' })
@@ -73,7 +83,17 @@ class Prefix {
   namespace!: string;
 }
 
-const TYPES = { ...SCALARS, Requirement, Policy, WebSource, RoleSetting, SentenceTemplate, VerbSetting, RatingScale };
+const TYPES = {
+  ...SCALARS,
+  Requirement,
+  Policy,
+  WebSource,
+  RoleSetting,
+  AttributeSetting,
+  SentenceTemplate,
+  VerbSetting,
+  RatingScale,
+};
 
 @ObjectType({ description: 'How this knowledge base is read.' })
 @withFields(
@@ -86,6 +106,8 @@ export class Settings {
   @Required(() => [ID], 'The properties in use that users and the public can read.') publicProperties!: string[];
 
   @Required(() => [ID], 'The properties in use that they cannot.') unpublishedProperties!: string[];
+
+  @Required(() => [ID], 'The properties that users have, and that count in no score.') ignoredAttributes!: string[];
 
   @Required(() => [String], 'The names that facts and feedback are filed under.') sources!: string[];
 }

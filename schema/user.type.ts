@@ -89,6 +89,9 @@ export class Prospect {
 
   @Required(() => Recommendation, 'The item’s score for them, and why.')
   recommendation!: Recommendation;
+
+  @Required(() => String, 'Send this as `after` to go on from here.')
+  cursor!: string;
 }
 
 @ObjectType({ description: 'Somebody without an account, who can now have a history.' })

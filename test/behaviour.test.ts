@@ -1,5 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { engineWith, importFiles, openEngine, ranked, scores, sentences, short, turtle } from './support/engine.js';
+import {
+  configure,
+  engineWith,
+  importFiles,
+  openEngine,
+  ranked,
+  scores,
+  sentences,
+  short,
+  turtle,
+} from './support/engine.js';
 import { serve } from './support/http.js';
 
 const likes = (table) =>
@@ -112,7 +122,9 @@ it('recommends to a newcomer what people with the same attributes, interests or 
   const engine = await engineOf(`${likes({ a: 'x', b: 'x', c: 'y', d: 'y', e: 'z', f: 'z', g: 'w' })}
     ${likes({ h: 'h', i: 'i' })} ${['h', 'i'].map((id) => `user:${id} ex:town "Cork" ; foaf:age 35 ; foaf:topic_interest ex:Maps .`).join(' ')}
     user:a ex:town "Cork" . user:b ex:town "Cork" . user:c foaf:age 31 . user:d foaf:age 38 . user:g ex:job "vet" .
-    user:e foaf:topic_interest ex:Maps . user:f wi:preference [ wi:topic ex:Maps ] . user:me ex:town "Cork" ; foaf:age 35 ; ex:job "vet" .`);
+    user:e foaf:topic_interest ex:Maps . user:f wi:preference [ wi:topic ex:Maps ] . user:me ex:town "Cork" ; foaf:age 35 ; ex:job "vet" .
+    ex:Maps skos:broader ex:Geography .`);
+  await configure(engine, { attributes: ['ex:town', 'age'].map((property) => ({ property, use: 'NAMED' })) });
   const request = { user: 'me', interests: [{ topic: 'ex:Maps', weight: 1 }], strategy: 'DEMOGRAPHIC' };
   expect(ranked(engine, request).sort()).toEqual(['x', 'y', 'z']);
   expect(

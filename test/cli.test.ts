@@ -115,9 +115,9 @@ describe('recommend', () => {
     expect(await recommend('--likes', '1')).toContain('From Bivvy, like Tent, which you liked.');
   });
 
-  it("names an unpublished fact to the admin, and in customers' lists only once it is published", async () => {
+  it('names a fact, in one list or in all, only once it is published', async () => {
     const { run, recommend } = await shop();
-    expect(await recommend('ann')).toContain('Acme');
+    expect(await recommend('ann', '--paths', '3')).not.toMatch(/acme|supplier/i);
     for (const format of ['csv', 'jsonl']) {
       const lists = await recommend('--all', '--format', format, '--paths', '3');
       expect(lists).toMatch(/Torch/);
@@ -125,6 +125,7 @@ describe('recommend', () => {
       expect(lists).not.toMatch(/acme|supplier/i);
     }
     await run('publish', 'supplier');
+    expect(await recommend('ann')).toContain('Acme');
     expect(await recommend('--all', '--paths', '1')).toMatch(/^user,rank,item,label,score,reason 1\n[^]*Acme/);
 
     for (const flags of [[], ['--paths', '1', '--reasons', '1']]) {

@@ -4,9 +4,11 @@ import { buildSchema } from '../resolvers/build-schema.js';
 import { asSubgraph } from '../resolvers/subgraph.js';
 import { guard } from '../src/access/guard.js';
 import { RULES } from '../src/access/rules.js';
+import { clientOf, KEY, serve } from './support/http.js';
 import { runsOr, SEED } from './support/property.js';
 import { operationsOf } from './support/queries.js';
 import { MARK, markedShop } from './support/secrets.js';
+import { ACCESS, BACKEND_KEY, tokenOf } from './support/tokens.js';
 
 const RUNS = runsOr(500);
 
@@ -80,21 +82,42 @@ const POOLS = {
 
 const CALLERS = { user: { role: 'user', user: 'urn:semrec:user:ada' }, public: { role: 'public' } };
 
+/** A key may read every user, and so is asked only about the one who has no mark. */
+const FOR_ADA = { ...POOLS, user: [...often(['ada']), 'newcomer'], 'user.id': ['ada'] };
+
+async function inProcess(schema, role) {
+  const engine = (await markedShop()).for({ isTrusted: false });
+  return async (source, variableValues) => {
+    const contextValue = { engine, caller: CALLERS[role] };
+    const { data, errors = [] } = await graphql({ schema, source, variableValues, contextValue });
+    return { data, errors, bugs: errors.filter(({ originalError }) => originalError?.name !== 'SemrecError') };
+  };
+}
+
+async function overHttp(role) {
+  const { url } = await serve(await markedShop(), { ...ACCESS, subgraph: true });
+  const keys = { user: await tokenOf('ada'), public: null, backend: BACKEND_KEY, admin: KEY };
+  const { post } = clientOf(url, keys[role]);
+  return async (query, variables) => {
+    const { data, errors = [] } = await post(query, variables);
+    const isBug = ({ extensions }) =>
+      !['NOT_FOUND', 'FORBIDDEN', 'BAD_USER_INPUT', 'LIMIT_EXCEEDED'].includes(extensions.code);
+    return { data, errors, bugs: errors.filter(isBug) };
+  };
+}
+
 const textsIn = (value) => (value instanceof Object ? Object.values(value).flatMap(textsIn) : [String(value)]);
 
 /** An answer may repeat what was sent, so each marked name is sent again as one that names nothing. */
 const unknownTwin = (variables) => JSON.parse(JSON.stringify(variables).replaceAll('zq', 'qz'));
 
-async function trial(schema, role, runs) {
-  const engine = (await markedShop()).for({ isTrusted: false });
+async function trial(schema, role, send, runs) {
   const allows = (name) => {
     const [type, field] = name.split('.');
     return RULES[type]?.[field]?.roles.includes(role) ?? true;
   };
-  const ask = async (source, variableValues) => {
-    const contextValue = { engine, caller: CALLERS[role] };
-    const { data, errors = [] } = await graphql({ schema, source, variableValues, contextValue });
-    const bugs = errors.filter(({ originalError }) => originalError?.name !== 'SemrecError');
+  const ask = async (query, variables) => {
+    const { data, errors, bugs } = await send(query, variables);
     const opened = (name, value) => {
       if (/^(listId|token)$/.test(name)) return undefined;
       // A score may have any digits.
@@ -105,9 +128,14 @@ async function trial(schema, role, runs) {
             .match(/[ -~]{6,}/g)
         : value;
     };
-    return { bugs, isAnswered: errors.length === 0, text: JSON.stringify([data, errors.map(String)], opened) };
+    return {
+      bugs,
+      isAnswered: errors.length === 0,
+      text: JSON.stringify([data, errors.map(({ message, extensions }) => [message, extensions])], opened),
+    };
   };
-  const { next, uses } = operationsOf(schema, { seed: SEED, pools: POOLS, allows, depth: 7, width: 6, optional: 0.1 });
+  const pools = role === 'backend' ? FOR_ADA : POOLS;
+  const { next, uses } = operationsOf(schema, { seed: SEED, pools, allows, depth: 7, width: 6, optional: 0.1 });
   const found = { marked: [], telling: [], bugs: [], answered: 0, uses };
   for (let run = 0; run < runs; run++) {
     const { query, variables } = next();
@@ -124,10 +152,17 @@ async function trial(schema, role, runs) {
   return found;
 }
 
-describe.each(Object.keys(CALLERS))('queries drawn from the schema, as %s', (role) => {
-  it('get no mark, and the same for what is closed as for what does not exist', async () => {
+describe('queries drawn from the schema', () => {
+  it.each([
+    ['user', 'in process'],
+    ['public', 'in process'],
+    ['user', 'over HTTP'],
+    ['public', 'over HTTP'],
+    ['backend', 'over HTTP'],
+  ])('get no mark, and the same for what is closed as for what does not exist, as %s %s', async (role, way) => {
     const schema = guard(asSubgraph(buildSchema()));
-    const { marked, telling, bugs, answered, uses } = await trial(schema, role, RUNS);
+    const send = await (way === 'over HTTP' ? overHttp(role) : inProcess(schema, role));
+    const { marked, telling, bugs, answered, uses } = await trial(schema, role, send, RUNS);
     expect([...marked, ...telling, ...bugs].sort((a, b) => a.length - b.length).slice(0, 3)).toEqual([]);
     expect(answered).toBeGreaterThan(RUNS / 3);
     const fields = words(
@@ -143,9 +178,63 @@ describe.each(Object.keys(CALLERS))('queries drawn from the schema, as %s', (rol
     expect(fields.filter((name) => !uses.has(name))).toEqual([]);
   });
 
-  it('get both without the guard', async () => {
-    const { marked, telling } = await trial(asSubgraph(buildSchema()), role, 150);
+  it.each(Object.keys(CALLERS))('get both without the guard, as %s', async (role) => {
+    const schema = asSubgraph(buildSchema());
+    const { marked, telling } = await trial(schema, role, await inProcess(schema, role), 150);
     expect(marked.length).toBeGreaterThan(3);
     expect(telling.length).toBeGreaterThan(3);
   });
+});
+
+/** The ways to what a page shows its customer. */
+const SHOWN = Object.entries({
+  Query: 'recommendations rows explain bundle item user paths',
+  Item: 'similarItems boughtTogether',
+  User: 'recommendations predictedRating',
+  RecommendationConnection: 'nodes relaxations',
+  Relaxation: 'changes',
+  ConstraintChange: 'sentence',
+  Row: 'title list',
+  BundlePart: 'nodes',
+  Explanation: 'recommendation',
+  RatingPrediction: 'paths',
+  Recommendation: 'reasons paths',
+  Reason: 'sentence about basedOn paths',
+  RecommendationPath: 'sentence because steps',
+  PathStep: 'isClosed',
+  Resource: 'id label',
+}).flatMap(([type, fields]) => words(fields).map((field) => `${type}.${field}`));
+
+it('gives the admin no mark in what is for the customer, and marks every step that has one as closed', async () => {
+  const schema = buildSchema();
+  const send = await overHttp('admin');
+  const allows = (name) =>
+    SHOWN.includes(name) || name.split('.').length > 2 || !isObjectType(schema.getType(name.split('.')[0]));
+  // A path that ends at a user is for that user, and a relaxation repeats the text that it was sent.
+  const things = ITEMS.filter((id) => !id.includes('user'));
+  const Constraint = (random) => JSON.parse(JSON.stringify(constraint(random)).replace(/"zq( green)?"/, '"green"'));
+  const { next, uses } = operationsOf(schema, {
+    seed: SEED,
+    pools: { ...FOR_ADA, from: things, to: things, Constraint },
+    allows,
+    depth: 8,
+    width: 8,
+    optional: 0.1,
+  });
+  const found = { marked: [], proofs: 0 };
+  for (let run = 0; run < RUNS; run++) {
+    const { query, variables } = next();
+    const { data, bugs } = await send(
+      query.replaceAll('isClosed', 'isClosed from { id label } predicate { id } to { id label }'),
+      variables,
+    );
+    const open = JSON.stringify([data, bugs], (_, value) => (value?.isClosed ? undefined : value));
+    const [leak] = /.{0,200}(zq|7,?33).{0,50}/i.exec(open) ?? [];
+    if (leak ?? bugs.length > 0)
+      found.marked.push(`${leak ?? open} in the answer to ${query} ${JSON.stringify(variables)}`);
+    found.proofs += Number(MARK.test(JSON.stringify(data ?? '')));
+  }
+  expect(found.marked.sort((a, b) => a.length - b.length).slice(0, 3)).toEqual([]);
+  expect(found.proofs).toBeGreaterThan(RUNS / 50);
+  expect(SHOWN.filter((name) => !uses.has(name))).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readFiles } from '../src/importing/files.js';
-import { engineWith, importFiles, openEngine, ranked, scores, sentences, short } from './support/engine.js';
+import { configure, engineWith, importFiles, openEngine, ranked, scores, sentences, short } from './support/engine.js';
 import { sample } from './support/folders.js';
 
 const interestsOf = (engine, user) =>
@@ -174,6 +174,7 @@ describe('features', () => {
     const engine = await engineWith(
       'ex:a a ex:Item ; ex:isInspiredBy ex:b ; schema:inLanguage "Welsh" . ex:b a ex:Item ; schema:inLanguage "Welsh" .',
     );
+    await configure(engine, { publish: ['ex:isInspiredBy'] });
     expect(sentences(engine, 'ex:b', { likes: ['ex:a'] }).sort()).toEqual([
       'You liked a, which has the same language: Welsh.',
       'You liked a, which is inspired by b.',

@@ -184,9 +184,11 @@ describe('facts', () => {
     ['ex:isSuitableFor "children"', 'Suitable for children, like a, which you liked.'],
     ['ex:price 120', 'Close in price to a, which you liked.'],
     ['ex:sku "A7" ; ex:colour "red" ; schema:director ex:Varda', 'Directed by Varda, like a, which you liked.'],
-  ])('such as %s are', async (fact, sentence) =>
-    expect(await (await siteWith(pair(fact))).sentences('b')).toEqual([sentence]),
-  );
+  ])('such as %s are', async (fact, sentence) => {
+    const { set, sentences } = await siteWith(pair(fact));
+    await set('publish: "ex:isSuitableFor"');
+    expect(await sentences('b')).toEqual([sentence]);
+  });
 
   it('stay text, whatever their labels hold', async () => {
     const label = '<b>{value}</b> $& {0}';
@@ -297,7 +299,7 @@ describe("the admin's templates", () => {
 });
 
 describe('what is closed', () => {
-  it('is in no reason of a user, in any strategy or language', async () => {
+  it('is in no reason, whoever asks, in any strategy or language', async () => {
     const admin = await serve(await markedShop(), ACCESS);
     const textFor = async ({ ask }) => {
       const lists = ['AUTO', 'CONTENT', 'COLLABORATIVE', 'DEMOGRAPHIC', 'TAXONOMY', 'RESOURCE_CONTEXT'].map(
@@ -311,19 +313,21 @@ describe('what is closed', () => {
     expect(seen).toContain('Poster 1');
     expect(seen).not.toMatch(MARK);
     expect(seen).not.toMatch(/banned|gone/);
-    expect(await textFor(admin)).toMatch(MARK);
+    expect(await textFor(admin)).toBe(seen);
   });
 
   it('does not show in how reasons are grouped', async () => {
-    const { me, reasons } = await siteWith(`user:me did:LIKE item:a , item:b . ${others(3)}
+    const { me, reasons, set } = await siteWith(`user:me did:LIKE item:a , item:b . ${others(3)}
       ${['a', 'b', 'c'].map((id) => `item:${id} a ex:Item ; ex:supplier ex:Works .`).join('\n')}`);
-    expect(await reasons('c')).toMatchObject([{ basedOn: ['a', 'b'], about: 'Works' }]);
     const mine = await reasonsBy(me, 'c');
     expect(mine).toMatchObject([
       { basedOn: ['a'], about: undefined },
       { basedOn: ['b'], about: undefined },
     ]);
     expect(JSON.stringify(mine)).not.toMatch(/Works|supplier/i);
+    expect(await reasons('c')).toEqual(mine);
+    await set('publish: "ex:supplier"');
+    expect(await reasons('c')).toMatchObject([{ basedOn: ['a', 'b'], about: 'Works' }]);
   });
 
   it('includes what a chain of open properties says of a hidden item', async () => {

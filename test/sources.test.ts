@@ -254,7 +254,7 @@ describe.each(CASES)('$name, $state,', ({ source, state }) => {
         expect(wording.item).toBe(path.item);
         if (!isImpersonal) expect(wording.count ?? Infinity).toBeGreaterThanOrEqual(graph.interactions.minGroupSize);
         for (const language of ['en', 'de'])
-          expect(pathSentence(graph, wording, language)).not.toMatch(/NaN|undefined| {2}| \.|^[^\p{Lu}\d]/u);
+          expect(pathSentence(graph, wording, language).text).not.toMatch(/NaN|undefined| {2}| \.|^[^\p{Lu}\d]/u);
       }
     }
   });

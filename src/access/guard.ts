@@ -17,8 +17,8 @@ import {
 } from 'graphql';
 import { at, SemrecError } from '../common/errors.js';
 import { given } from '../common/given.js';
-import { AccessScope } from './access-scope.js';
-import { INPUTS, PLAIN, type ArgumentRules } from './argument-rules.js';
+import { AccessScope, actingFor } from './access-scope.js';
+import { INPUTS, ownUser, PLAIN, type ArgumentRules } from './argument-rules.js';
 import { forbidden, type Role } from './caller.js';
 import type { Context } from './request-context.js';
 import { RULES, type Rule } from './rules.js';
@@ -40,8 +40,12 @@ const CREDENTIALS: Record<Role, string> = {
 /** Each root field opens a scope for all that is below it, since a write may have come before it. */
 const scopes = new WeakMap<Context, AccessScope>();
 
-function scopeOf(context: Context, isRoot: boolean): AccessScope {
-  const scope = (!isRoot && scopes.get(context)) || new AccessScope(context.engine.graph, context.caller);
+/** A backend has the public's scope until a field names a user, and from there on theirs. */
+function scopeOf(context: Context, isRoot: boolean, namedUser: unknown): AccessScope {
+  const { engine, caller } = context;
+  let scope = (!isRoot && scopes.get(context)) || new AccessScope(engine.graph, caller);
+  if (caller.role === 'backend' && typeof namedUser === 'string' && scope.caller.user === undefined)
+    scope = new AccessScope(engine.graph, actingFor(engine.graph, namedUser));
   scopes.set(context, scope);
   return scope;
 }
@@ -123,15 +127,21 @@ function guarded(type: string, field: Field, { roles, args, check }: Rule, clear
   const screen = isForUntrusted ? screeningOf(field) : undefined;
   // The scope goes with a request for objects, so that they can be counted, paged and worded within it.
   const takesScope = type !== 'Mutation' && field.args.length > 0 && !isLeafType(getNamedType(field.type));
+  const userArgument = field.args.find((one) => args?.[one.name] === ownUser)?.name ?? '';
   const isScoped = Boolean(clear ?? screen ?? check) || takesScope;
-  if (!isScoped && (['user', 'public', 'feed'] as const).every((role) => roles.includes(role))) return undefined;
+  if (!isScoped && (['user', 'backend', 'public', 'feed'] as const).every((role) => roles.includes(role)))
+    return undefined;
 
   return (root, sent, context, info) => {
     const { role } = context.caller;
     if (role !== 'admin' && !roles.includes(role))
       throw forbidden(`${name} needs ${[...roles, 'admin' as const].map((one) => CREDENTIALS[one]).join(' or ')}.`);
     if (role === 'admin' || role === 'feed' || !isScoped) return resolve(root, sent, context, info);
-    const scope = scopeOf(context, type === 'Query' || type === 'Mutation');
+    const scope = scopeOf(
+      context,
+      type === 'Query' || type === 'Mutation',
+      (sent as Record<string, unknown>)[userArgument],
+    );
     const cleared = (clear ? clear(given(sent), scope) : sent) as object;
     const answer = (checked: object) => resolve(root, takesScope ? { ...checked, scope } : checked, context, info);
     const result = check ? check(scope, cleared as never, answer as never) : answer(cleared);

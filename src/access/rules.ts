@@ -2,7 +2,7 @@ import { at } from '../common/errors.js';
 import type { EntityInput } from '../model/command.js';
 import type { FeedbackEvent } from '../model/feedback.js';
 import type { InterestInput } from '../model/interest.js';
-import type { AccessScope } from './access-scope.js';
+import { AccessScope, actingFor } from './access-scope.js';
 import {
   adminsAlone,
   chain,
@@ -22,7 +22,7 @@ import { checkOwnInterests, checkOwnProfile, ownFeedback } from './own-writes.js
 
 // Who may ask for each field of the schema, and with what. The admin may ask for all, and is not checked.
 
-/** For what no single argument decides. It takes the place of the resolver for a user or the public. */
+/** For what no single argument decides. It takes the place of the resolver for a caller with a scope. */
 export type Check = (scope: AccessScope, args: never, resolve: (args: object) => never) => unknown;
 
 export interface Rule {
@@ -31,7 +31,7 @@ export interface Rule {
   readonly check?: Check;
 }
 
-const READERS: readonly Role[] = ['user', 'public'];
+const READERS: readonly Role[] = ['user', 'backend', 'public'];
 
 const forRoles =
   (...roles: Role[]) =>
@@ -43,6 +43,8 @@ const feed = forRoles('feed');
 const open = forRoles(...READERS, 'feed');
 const read = forRoles(...READERS);
 const own = forRoles('user');
+/** A backend reads as the user that it names. */
+const readOwn = forRoles('user', 'backend');
 const ownOrFeed = forRoles('user', 'feed');
 
 const LANGUAGE = plain('language');
@@ -84,7 +86,7 @@ const QUERY = {
         }
       }),
   ),
-  ...own('user', { id: ownUser }),
+  ...readOwn('user', { id: ownUser }),
   ...own('tokenHolder'),
   ...feed('mapping'),
   ...admin('firstLines overview sources previewScenario'),
@@ -93,9 +95,18 @@ const QUERY = {
   ),
 };
 
+/** A backend's events keep their ids, so that an order is the same one when it comes again in an export. */
+const clearedFeedback = (scope: AccessScope, event: FeedbackEvent): FeedbackEvent =>
+  scope.caller.role === 'backend'
+    ? { ...ownFeedback(new AccessScope(scope.graph, actingFor(scope.graph, event.user)), event), id: event.id }
+    : ownFeedback(scope, event);
+
 const MUTATION = {
-  ...ownOrFeed('recordFeedback', plain('feedback'), (scope, { feedback }: { feedback: FeedbackEvent[] }, resolve) =>
-    resolve({ feedback: feedback.map((event, n) => at(`feedback[${n}]`, () => ownFeedback(scope, event))) }),
+  ...forRoles('user', 'backend', 'feed')(
+    'recordFeedback',
+    plain('feedback'),
+    (scope, { feedback }: { feedback: FeedbackEvent[] }, resolve) =>
+      resolve({ feedback: feedback.map((event, n) => at(`feedback[${n}]`, () => clearedFeedback(scope, event))) }),
   ),
   ...ownOrFeed(
     'setInterests',
@@ -147,27 +158,27 @@ export const RULES: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Resource: { ...DESCRIBED, ...open('item value') },
   User: {
     ...DESCRIBED,
-    ...own('recommendations predictedRating', { ...RANKING, item }),
+    ...readOwn('recommendations predictedRating', { ...RANKING, item }),
     ...open('interests feedback export rejectedKinds rejectedReasons', { ...PAGE, ...plain('context origins') }),
     ...admin('similarUsers'),
   },
   Interest: open('topic weight context origin source restsOn'),
-  PathStep: open('from predicate to inverse origin source premises'),
+  PathStep: open('from predicate to inverse isClosed origin source premises'),
   Domain: {
     ...open('id label itemCount itemClasses ratingScale features', LANGUAGE),
     ...admin('userAttributes document unknownNames version'),
   },
   ItemConnection: { ...NARROWING, ...open('totalCount') },
   RecommendationConnection: { ...NARROWING, ...open('basis listId') },
-  Row: open('scenario title list', LANGUAGE),
+  Row: open('scenario title titleLanguage list', LANGUAGE),
   FeedbackConnection: open('nodes edges pageInfo totalCount'),
   ItemEdge: open('cursor node'),
   RecommendationEdge: open('cursor node'),
   FeedbackEdge: open('cursor node'),
   PageInfo: open('hasNextPage hasPreviousPage startCursor endCursor'),
   Recommendation: { ...open('item score evidence pathCount reasonCount reasons', plain('first')), ...SOME_PATHS },
-  Reason: { ...open('kind contribution sentence basedOn about pathCount', LANGUAGE), ...SOME_PATHS },
-  RecommendationPath: open('kind contribution sentence steps because', LANGUAGE),
+  Reason: { ...open('kind contribution sentence sentenceLanguage basedOn about pathCount', LANGUAGE), ...SOME_PATHS },
+  RecommendationPath: open('kind contribution sentence sentenceLanguage steps because', LANGUAGE),
   Evidence: open('kind contribution'),
   Explanation: open('rank recommendation exclusions'),
   RatingPrediction: { ...open('value baseline pathCount'), ...SOME_PATHS },
@@ -180,7 +191,7 @@ export const RULES: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Facet: open('property label count min max valueCount values'),
   FacetValue: open('value label count'),
   Relaxation: open('changes matchCount token'),
-  ConstraintChange: open('property min max sentence isOfRequirement'),
+  ConstraintChange: open('property min max sentence isOfRequirement isClosed'),
   RatingScale: open('min max'),
   Visitor: open('user token'),
   WriteResult: open('added removed'),

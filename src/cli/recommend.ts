@@ -6,6 +6,7 @@ import { LIST_FORMATS, USUAL_COUNT, type ListsRequest } from '../jobs/lists.js';
 import { graphqlTypeOf } from '../model/arguments/declaration.js';
 import type { ArgumentName } from '../model/arguments/requests.js';
 import { MAX_PAGE_SIZE } from '../model/limits.js';
+import { fallbacksOf } from '../rdf/language.js';
 import { FLAG_ARGUMENTS, withArgumentOptions } from './argument-options.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import type { KnowledgeBase } from './remote.js';
@@ -17,11 +18,11 @@ const PASSED = FLAG_ARGUMENTS.map(([name]) => `${name}: $${name}`).join(', ');
 const QUERY = `
   query (
     $user: ID, $id: ID!, $isNamed: Boolean!, ${VARIABLES}, $language: String,
-    $reasons: Int! = ${USUAL_COUNT}, $paths: Int! = ${USUAL_COUNT}, $withProof: Boolean!, $json: Boolean!
+    $reasons: Int! = ${USUAL_COUNT}, $paths: Int! = ${USUAL_COUNT}, $withProof: Boolean!, $isTranslated: Boolean!, $json: Boolean!
   ) {
     user(id: $id) @include(if: $isNamed) { id }
     recommendations(user: $user, ${PASSED}) {
-      relaxations { changes { sentence } matchCount }
+      relaxations { changes { sentence isClosed property } matchCount }
       nodes {
         item { id label(language: $language) }
         score
@@ -30,6 +31,7 @@ const QUERY = `
           kind
           contribution
           sentence(language: $language)
+          sentenceLanguage(language: $language) @include(if: $isTranslated)
           ... @include(if: $json) { basedOn { ...Named } about { ...Named } }
           ... @include(if: $withProof) { pathCount paths(first: $paths) { ...Path } }
         }
@@ -44,6 +46,7 @@ const QUERY = `
 interface Part {
   readonly contribution: number;
   readonly sentence: string;
+  readonly sentenceLanguage?: string;
   readonly pathCount?: number;
   readonly paths?: Part[];
 }
@@ -75,7 +78,7 @@ const entryLines = ({ item, score, reasonCount, reasons }: Entry, position: numb
 ];
 
 const relaxationLine = ({ changes, matchCount }: Relaxation) =>
-  `  ${changes.map(({ sentence }) => sentence).join(' ')} That gives ${counted(matchCount, 'item')}.`;
+  `  ${changes.map(({ sentence, isClosed, property }) => (isClosed ? `${sentence} It is on ${property.join('/')}.` : sentence)).join(' ')} That gives ${counted(matchCount, 'item')}.`;
 
 type Flags = Omit<ListsRequest, 'format' | 'properties'> & {
   property?: string[];
@@ -111,6 +114,13 @@ async function warnOfUnknownItems(base: KnowledgeBase, flags: Partial<Record<Arg
   }
 }
 
+function noteOtherLanguages(asked: string, entries: readonly Entry[]): void {
+  const used = new Set(entries.flatMap(({ reasons }) => reasons.flatMap((reason) => reason.sentenceLanguage ?? [])));
+  const others = [...used].filter((tag) => !fallbacksOf(asked).includes(tag.toLowerCase()));
+  if (others.length > 0)
+    console.error(`Sentences that have no template in ${quoted(asked)} are in ${others.map(quoted).join(' or ')}.`);
+}
+
 async function run(user: string | undefined, flags: Flags): Promise<void> {
   const { data, json, all, format, ...variables } = flags;
   if (all && user !== undefined) throw badInput('Name one user, or give --all.');
@@ -124,12 +134,14 @@ async function run(user: string | undefined, flags: Flags): Promise<void> {
       user,
       id: user ?? '',
       isNamed: user !== undefined,
+      isTranslated: flags.language !== undefined,
       json: Boolean(json),
       withProof: Boolean(flags.paths),
     });
   });
   const { nodes, relaxations } = answer.recommendations;
   if (answer.user === null) console.error('There is no such user, so this is what a new visitor gets.');
+  if (flags.language) noteOtherLanguages(flags.language, nodes);
   if (json) console.log(JSON.stringify(nodes, undefined, 2));
   else
     print(

@@ -1,13 +1,14 @@
 import { memo } from '../common/collections.js';
 import { SemrecError } from '../common/errors.js';
 import { encodedList } from '../common/opaque.js';
+import type { Scope } from '../graph/privacy/scope.js';
 import type { ItemGraph } from '../graph/readers.js';
 import { BitSet } from '../graph/tables/bit-set.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { Constraint } from '../model/constraint.js';
 import type { Value } from '../rdf/term.js';
 import { charge } from '../scheduling/metering.js';
-import type { Clause } from './clauses.js';
+import { isWithin, type Clause } from './clauses.js';
 import { nearestBounds, Widening } from './nearest-bounds.js';
 import { constraintPhrase, propertyPhrase, valuePhrase } from './phrases.js';
 import type { Selection } from './selection.js';
@@ -19,6 +20,7 @@ export interface ConstraintChange {
   readonly max?: Value;
   readonly sentence: string;
   readonly isOfRequirement: boolean;
+  readonly isClosed: boolean;
 }
 
 export interface Relaxation {
@@ -60,22 +62,23 @@ const propertyOf = ({ property, not, any, all }: Constraint): readonly string[] 
 
 function changeOf(
   graph: ItemGraph,
+  customer: Scope,
   { constraint, origin, name = '' }: Clause,
   { min, max }: { min?: Value; max?: Value } = {},
 ): ConstraintChange {
   const property = propertyOf(constraint);
   const bound = min ?? max;
   const isOfRequirement = origin === 'requirement';
+  const change = { property, isOfRequirement, min, max, isClosed: !isWithin(customer, constraint) };
+  if (change.isClosed)
+    return { ...change, sentence: bound === undefined ? 'Drop a condition.' : 'Loosen a condition.' };
   if (bound === undefined)
-    return { property, isOfRequirement, sentence: `Drop the condition that ${constraintPhrase(graph, constraint)}.` };
+    return { ...change, sentence: `Drop the condition that ${constraintPhrase(graph, constraint)}.` };
   const limit = isOfRequirement
     ? propertyPhrase(graph, [name])
     : `${max === undefined ? 'minimum' : 'maximum'} ${propertyPhrase(graph, property)}`;
   return {
-    property,
-    isOfRequirement,
-    min,
-    max,
+    ...change,
     sentence: `${max === undefined ? 'Lower' : 'Raise'} the ${limit} to ${valuePhrase(graph, bound)}.`,
   };
 }
@@ -86,6 +89,7 @@ function changeOf(
  */
 export function relaxationsOf(
   selection: Selection,
+  customer: Scope,
   eligible: BitSet,
   first: number,
   countOf: (items: readonly Node[]) => number,
@@ -123,7 +127,7 @@ export function relaxationsOf(
     .sort((a, b) => a.failed.length - b.failed.length || a.distance - b.distance || b.items.length - a.items.length)
     .slice(0, first)
     .map(({ failed, bounds, items }) => {
-      const changes = failed.map((clause) => changeOf(graph, clause, bounds?.get(clause)));
+      const changes = failed.map((clause) => changeOf(graph, customer, clause, bounds?.get(clause)));
       const loosenings = changes.map(({ min, max }, n): Loosening => [failed[n].key, min, max]);
       return {
         changes,

@@ -283,7 +283,7 @@ export class Engine implements Parts {
   }
 
   get settings(): CurrentSettings {
-    return currentSettings(this.writer.index.tables, this.#bookkeeping);
+    return currentSettings(this.graph, this.#bookkeeping);
   }
 
   async execute(command: Command): Promise<WriteResult> {

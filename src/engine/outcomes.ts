@@ -2,7 +2,6 @@ import { memo } from '../common/collections.js';
 import { dayOf } from '../common/time.js';
 import { experimentOn, type Experiment, type ExperimentRequest } from '../experiments/experiment.js';
 import { overviewOf, type ListOutcomes } from '../experiments/overview.js';
-import { EVERYTHING } from '../graph/privacy/scope.js';
 import { audienceHash } from '../model/audience.js';
 import { Exposures, exposuresKey, readExposuresKey } from '../model/exposures.js';
 import { armKey, armOf, MOST_REASONS, newListId, type Placement } from '../model/list-id.js';
@@ -90,12 +89,12 @@ export class Outcomes {
     return paced(experimentOn(tables, tables.bookkeeping, request));
   }
 
-  #serve(placement: Placement, { nodes }: RankedPage, { user, scope = EVERYTHING }: RankingRequest): string {
+  #serve(placement: Placement, { nodes }: RankedPage, { user }: RankingRequest): string {
     const { graph } = this.writes.writer.index;
     const day = dayOf(this.clock());
     const counts = new Exposures(1);
     const listed = nodes.map((node, place) => {
-      const kind = placement.scenario && place < MOST_REASONS ? node.within(scope)?.reasons(1).at(0)?.kind : undefined;
+      const kind = placement.scenario && place < MOST_REASONS ? node.reasons(1).at(0)?.kind : undefined;
       if (kind) counts.count({ lists: 0, reasons: { [kind]: 1 } });
       return { item: graph.terms.term(node.item.node), kind };
     });

@@ -10,6 +10,7 @@ import {
   checkBoostWeight,
   checkConstraints,
   conjunctsOf,
+  hasTest,
   type Constraint,
   type Preference,
 } from '../model/constraint.js';
@@ -73,7 +74,7 @@ export function preferenceBoosts(
 ): Boost[] {
   checkConstraints(preferences.map(({ where }) => where));
   return preferences
-    .filter(({ weight }) => weight !== 0)
+    .filter(({ where, weight }) => weight !== 0 && hasTest(where))
     .map((preference) => {
       const { where, weight } = preference;
       checkBoostWeight(weight);

@@ -212,6 +212,14 @@ export function profileOf(
   };
 }
 
+/** Paths start from this item alone. What the asker has seen is still left out, and their requirements still hold. */
+export const profileAround = (item: Node, asker: Profile): Profile => ({
+  ...asker,
+  seeds: new Map([[item, { item, weight: 1, kind: 'SIMILAR', recency: 1 }]]),
+  interests: [],
+  passedOver: asker.passedOver.new_union(new BitSet(asker.seeds.keys())),
+});
+
 /** For learning and evaluation, which hide parts of it. */
 export const wholeProfileOf = (graph: UserItemGraph, user: Node): Profile =>
   profileOf(graph, { user, maxSeeds: Infinity });

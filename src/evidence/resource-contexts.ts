@@ -2,7 +2,7 @@ import { kthLargest, memo, sum } from '../common/collections.js';
 import { stablyRounded } from '../common/precision.js';
 import { cachedByNode } from '../graph/caches.js';
 import type { Population } from '../graph/interactions/minimum-support.js';
-import type { FactGraph, UserItemGraph } from '../graph/readers.js';
+import type { ItemGraph, UserItemGraph } from '../graph/readers.js';
 import { Accumulator, Slots, type Weighted } from '../graph/tables/accumulator.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
@@ -45,25 +45,36 @@ const isSilent = (words: string) => namesClass(words) || namesDisinterest(words)
 const degreeOf = ({ resources, interactions }: UserItemGraph, node: Node) =>
   resources.degree(node) + interactions.byItem.count(node);
 
+/** It may lie behind a blank node, as the parts of a profile do. */
+function isIgnoredAttribute({ facts, roles, users, aliases, terms }: ItemGraph, row: Row): boolean {
+  if (roles.attributeUse(facts.predicate.get(row)) !== 'IGNORED') return false;
+  const holder = facts.subject.get(row);
+  const isUser = (node: Node) => users.has(aliases.representative(node));
+  return isBlank(terms.term(holder))
+    ? facts.byObject.some(holder, (link) => isUser(facts.subject.get(link)))
+    : isUser(holder);
+}
+
 /** By facts that can give reasons, in either direction. Classes such as `owl:Thing` say nothing, and are left out. */
-const linkedTo = cachedByNode(['facts'], ({ resources, roles, aliases, facts }: FactGraph, node: Node): Node[] => {
+const linkedTo = cachedByNode(['facts', 'membership'], (graph: ItemGraph, node: Node): Node[] => {
+  const { resources, roles, aliases, facts } = graph;
   const tells = (row: Row) =>
     !isSilent(roles.words(facts.predicate.get(row))) &&
     roles.isFeature(facts.predicate.get(row), facts.object.get(row));
   const objects = resources
     .factsFrom(node)
-    .filter(tells)
+    .filter((row) => tells(row) && !isIgnoredAttribute(graph, row))
     .map((row) => facts.object.get(row));
   // These all have one object, so their predicate decides.
   const verdicts = new Map<Node, boolean>();
   const subjects = resources
     .factsTo(node)
-    .filter((row) => memo(verdicts, facts.predicate.get(row), () => tells(row)))
+    .filter((row) => memo(verdicts, facts.predicate.get(row), () => tells(row)) && !isIgnoredAttribute(graph, row))
     .map((row) => facts.subject.get(row));
   return [...new Set([...objects, ...subjects].map((other) => aliases.representative(other)))];
 });
 
-function startsOf(graph: FactGraph, user: Node, liked: readonly Node[], interests: readonly Interest[]): Node[] {
+function startsOf(graph: ItemGraph, user: Node, liked: readonly Node[], interests: readonly Interest[]): Node[] {
   const topics = interests.filter(({ weight }) => weight > 0).map(({ topic }) => topic);
   return [...liked, ...topics, ...(user ? linkedTo(graph, user) : [])];
 }

@@ -329,6 +329,7 @@ const titles: Language['titles'] = {
 };
 
 export const english: Language = {
+  tag: 'en',
   paths,
   reasons,
   titles,

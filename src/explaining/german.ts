@@ -270,6 +270,7 @@ const titles: Language['titles'] = {
 };
 
 export const german: Language = {
+  tag: 'de',
   paths,
   reasons,
   titles,

@@ -84,6 +84,8 @@ export const verbForItem = ({ deed, isAkin }: ReasonWords): Verb => (isAkin ? ve
 
 /** The built-in sentences of one language. */
 export interface Language {
+  /** As BCP 47 has it. */
+  readonly tag: string;
   readonly paths: Record<SentenceShape, (words: PathWords) => string>;
   readonly reasons: Record<Claim, (words: ReasonWords) => string>;
   readonly titles: Record<Topic, (words: TitleWords) => string>;

@@ -22,6 +22,15 @@ const PLAINER: Partial<Record<SentenceShape, SentenceShape>> = {
   AVOIDANCE: 'HELD_BACK',
 };
 
+/** In these the property is the asker's own, and in all others it is an item's. */
+const OF_THE_ASKER: readonly SentenceShape[] = [
+  'SHARED_ATTRIBUTE',
+  'SHARED_INTEREST',
+  'ATTRIBUTE_RATED_HIGHER',
+  'ATTRIBUTE_RATED_LOWER',
+  'SIMILAR_CONTEXT',
+];
+
 export const showsStep = (graph: Statements, scope: Scope, { from, predicate, to, inverse }: Step): boolean =>
   inverse ? showsFact(graph, scope, to, predicate, from) : showsFact(graph, scope, from, predicate, to);
 
@@ -39,7 +48,7 @@ const showsValue = ({ terms }: Statements, scope: Scope, node?: Node) =>
 /** Whether the feature that a path arrives through is open. It spares making the path's steps, unless it is a chain. */
 export function mayNameFeature(graph: ItemGraph, scope: Scope, item: Node, path: WeightedPath): boolean {
   const propertyPath = graph.features.propertyPath.get(path.feature);
-  if (isChain(graph.terms, propertyPath)) return scope === EVERYTHING || isOpen(graph, scope, path.trace());
+  if (isChain(graph.terms, propertyPath)) return isOpen(graph, scope, path.trace());
   return (
     readsPropertyPath(graph, scope, item, propertyPath) &&
     showsValue(graph, scope, graph.features.value.get(path.feature))
@@ -48,7 +57,7 @@ export function mayNameFeature(graph: ItemGraph, scope: Scope, item: Node, path:
 
 function isOpen(graph: Statements, scope: Scope, { steps, wording }: Trace): boolean {
   const { terms } = graph;
-  const { seed, value, ancestor, predicate, item, where: constraint } = wording;
+  const { shape, seed, value, ancestor, predicate, item, where: constraint } = wording;
   // The sentence of a rule is made from its premises. Those of other conclusions are only shown one by one.
   const premises = steps.flatMap((step) =>
     terms.term(step.predicate).startsWith(semrec('')) ? (step.premises ?? []) : [],
@@ -57,16 +66,16 @@ function isOpen(graph: Statements, scope: Scope, { steps, wording }: Trace): boo
     steps.every((step) => showsStep(graph, scope, step)) &&
     premises.every((fact) => showsRow(graph, scope, fact)) &&
     [seed, value, ancestor].every((node) => showsValue(graph, scope, node)) &&
-    (!predicate || readsPropertyPath(graph, scope, steps.at(0)?.from ?? item, predicate)) &&
+    (!predicate || readsPropertyPath(graph, scope, OF_THE_ASKER.includes(shape) ? steps[0].from : item, predicate)) &&
     (!constraint || isWithin(scope, constraint))
   );
 }
 
 /** The trace itself, or where it passes through something closed or withdrawn, a true one that names none of that. */
-export function redacted(graph: ItemGraph, callers: Scope, trace: Trace): Trace {
-  if (callers === EVERYTHING && graph.withdrawn.isEmpty) return trace;
+export function redacted(graph: ItemGraph, readers: Scope, trace: Trace): Trace {
+  if (readers === EVERYTHING && graph.withdrawn.isEmpty) return trace;
   const { shape, item, seed, cause, rating, event, count } = trace.wording;
-  const scope = withoutWithdrawn(graph, callers, item);
+  const scope = withoutWithdrawn(graph, readers, item);
   if (isOpen(graph, scope, trace)) return trace;
 
   const link = (from: Node, name: string): Step => ({

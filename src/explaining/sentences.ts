@@ -5,7 +5,7 @@ import type { FactGraph, UserItemGraph } from '../graph/readers.js';
 import { NONE, type Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { Statements } from '../graph/tables/statements.js';
-import { textIn } from '../model/localized.js';
+import { textIn, type Sentence } from '../model/localized.js';
 import type { Cause, SentenceShape } from '../model/wording.js';
 import { DEFAULT_LANGUAGE, fallbacksOf } from '../rdf/language.js';
 import { english } from './english.js';
@@ -15,7 +15,7 @@ import type { Claim, Deed, Language, PathWords, ReasonWords } from './language.j
 import type { ReasonGroup } from './reasons.js';
 import { filled, storedTemplate } from './templates.js';
 
-const LANGUAGES: Partial<Record<string, Language>> = { en: english, de: german };
+const LANGUAGES: Partial<Record<string, Language>> = Object.fromEntries([english, german].map((one) => [one.tag, one]));
 
 /** A longer reason names only its first item, and leaves out what the person did. */
 const LONGEST = 140;
@@ -64,7 +64,7 @@ function wordsOf(graph: UserItemGraph, wording: Wording, language?: string): Pat
     opening: '',
   };
   const template = openingTemplate(graph, wording, language);
-  if (seed) words.opening = template ? filled(template, words) : spoken(language).paths.OPENING(words);
+  if (seed) words.opening = template ? filled(template.text, words) : spoken(language).paths.OPENING(words);
   return words;
 }
 
@@ -76,19 +76,20 @@ const templateFor = (graph: FactGraph, wording: Wording, language?: string) =>
 const openingTemplate = (graph: FactGraph, wording: Wording, language?: string) =>
   templateFor(graph, { ...wording, shape: 'OPENING' }, language);
 
-export function pathSentence(graph: UserItemGraph, wording: Wording, language?: string): string {
+export function pathSentence(graph: UserItemGraph, wording: Wording, language?: string): Sentence {
   const { shape, predicate, value } = wording;
   const ownWords = textIn(wording.ownWords, language);
   if (ownWords) return ownWords;
   const words = wordsOf(graph, wording, language);
   const template = templateFor(graph, wording, language);
-  if (template) return closed(filled(template, words));
+  if (template) return { ...template, text: closed(filled(template.text, words)) };
   const plainer = WITHOUT_FACT[shape];
   const isUnfit =
     plainer &&
     predicate !== undefined &&
     !glossaryOf(graph).isFitToName(predicate, shape === 'SHARED_FACT' ? value : undefined);
-  return closed(spoken(language).paths[isUnfit ? plainer : shape](words));
+  const { paths, tag } = spoken(language);
+  return { text: closed(paths[isUnfit ? plainer : shape](words)), language: tag };
 }
 
 /** What several seeds have in common: all that the sentence can say was done to each of them. */
@@ -120,7 +121,7 @@ export interface PlacedReason {
   readonly group: ReasonGroup;
   /** Chooses among ways to say the same thing. */
   readonly turn: number;
-  /** Of the lead path, as this caller may have it. */
+  /** Of the lead path, as the customer may have it. */
   leadWording(): Wording;
 }
 
@@ -130,7 +131,7 @@ export function reasonSentence(
   profile: Profile,
   reason: PlacedReason,
   language?: string,
-): string {
+): Sentence {
   const { lead, bundles, salience, contribution } = reason.group;
   // Which phrase two texts share is worked out only for the reasons that are shown.
   const phrase = reason.group.claim === 'sharedWords' ? reason.leadWording() : undefined;
@@ -141,7 +142,7 @@ export function reasonSentence(
     return pathSentence(graph, reason.leadWording(), language);
 
   const glossary = glossaryOf(graph);
-  const { reasons, name, against } = spoken(language);
+  const { reasons, name, against, tag } = spoken(language);
   const seeds = bundles.map(({ anchor }) => profile.seeds.get(anchor)).filter((seed) => seed !== undefined);
   const propertyPath = salience > 0 ? graph.features.propertyPath.get(lead.feature) : NONE;
   const meaning = propertyPath ? glossary.meaningOf(propertyPath) : undefined;
@@ -164,15 +165,14 @@ export function reasonSentence(
     turn: reason.turn,
   };
   const whole = reasons[claim](words);
-  if (contribution < 0) return against(whole);
+  if (contribution < 0) return { text: against(whole), language: tag };
   // Without what they did, a dislike would read as a like.
   const mayShorten = whole.length > LONGEST && seeds[0].weight > 0;
-  return closed(
-    mayShorten ? reasons[claim]({ ...words, names: names.slice(0, 1), others: 0, deed: undefined }) : whole,
-  );
+  const text = mayShorten ? reasons[claim]({ ...words, names: names.slice(0, 1), others: 0, deed: undefined }) : whole;
+  return { text: closed(text), language: tag };
 }
 
-/** For a chain that has no template: each of its facts, the way round that it was stated. */
+/** For a chain that has no template: each of its facts, the way round that it was stated. It is always English. */
 export function sentenceForSteps(graph: FactGraph, steps: readonly Step[], language?: string): string {
   const clauses = steps.map(({ from, predicate, to, inverse }) => {
     const [subject, object] = (inverse ? [to, from] : [from, to]).map((node) => graph.resources.label(node, language));

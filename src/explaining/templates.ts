@@ -1,5 +1,6 @@
 import type { Wording } from '../evidence/path.js';
 import type { FactGraph } from '../graph/readers.js';
+import type { Sentence } from '../model/localized.js';
 import { PLACEHOLDER, sentenceKey, type Placeholder } from '../model/wording.js';
 import { DEFAULT_LANGUAGE, fallbacksOf } from '../rdf/language.js';
 import type { PathWords } from './language.js';
@@ -10,7 +11,7 @@ export function storedTemplate(
   { shape, cause, predicate }: Wording,
   language = DEFAULT_LANGUAGE,
   hasBuiltIn = false,
-): string | undefined {
+): Sentence | undefined {
   const templates = settings.section('sentence');
   const isAgainst = cause === 'DISLIKE' || cause?.endsWith('DISINTEREST');
   // A built-in sentence in the language that was asked for is nearer than the admin's English.
@@ -20,7 +21,7 @@ export function storedTemplate(
       const general = templates.get(sentenceKey({ language: tag, shape, predicate: iri }));
       // A general template with an opening of its own, such as "You loved {seed}", would misstate a dislike.
       const template = forCause ?? (isAgainst && !general?.includes('{opening}') ? undefined : general);
-      if (template !== undefined) return template;
+      if (template !== undefined) return { text: template, language: tag };
     }
   }
   return undefined;

@@ -1,7 +1,7 @@
 import type { Seed } from '../evidence/profile.js';
 import type { UserItemGraph } from '../graph/readers.js';
 import type { Node } from '../graph/tables/dictionary.js';
-import { textIn, type Localized } from '../model/localized.js';
+import { textIn, type Localized, type Sentence } from '../model/localized.js';
 import { glossaryOf } from './glossary.js';
 import type { Topic } from './language.js';
 import { deedOf, spoken } from './sentences.js';
@@ -17,17 +17,24 @@ export interface Heading {
 }
 
 /** The admin's own title, unless it needs an anchor that the row has not got. */
-export function titleOf(graph: UserItemGraph, heading: Heading, own?: readonly Localized[], language?: string): string {
+export function titleOf(
+  graph: UserItemGraph,
+  heading: Heading,
+  own?: readonly Localized[],
+  language?: string,
+): Sentence {
   const { topic, anchor, propertyPath, seed } = heading;
   const glossary = glossaryOf(graph);
-  const { titles, name } = spoken(language);
+  const { titles, name, tag } = spoken(language);
   const label = anchor ? glossary.nameOf(anchor, language) : '';
   const template = textIn(own, language);
-  if (template && (anchor || !template.includes('{anchor}'))) return template.replaceAll('{anchor}', () => label);
-  return titles[topic]({
+  if (template && (anchor || !template.text.includes('{anchor}')))
+    return { ...template, text: template.text.replaceAll('{anchor}', () => label) };
+  const text = titles[topic]({
     anchor: anchor && !propertyPath ? name(label, glossary.kindOfItem(anchor).kind) : label,
     deed: seed && deedOf(graph, seed.kind, seed.item, seed.event),
     property: propertyPath ? glossary.propertyName(propertyPath, language) : '',
     meaning: propertyPath ? glossary.meaningOf(propertyPath) : undefined,
   });
+  return { text, language: tag };
 }

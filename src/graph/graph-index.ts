@@ -14,7 +14,7 @@ import { Tables } from './tables/tables.js';
 /** Past this many quads in one change, reading the tables anew is the quicker way. */
 export const MAX_INCREMENTAL = 20_000;
 
-export const INDEXED_SECTIONS: readonly Section[] = ['itemClass', 'userClass', 'role', 'chain', 'domain'];
+export const INDEXED_SECTIONS: readonly Section[] = ['itemClass', 'userClass', 'role', 'attribute', 'chain', 'domain'];
 
 /** The record in memory. Every query reads this, and never the disk. */
 export class GraphIndex {

@@ -74,6 +74,7 @@ function jsonOf(entry: Recommendation, request: ListsRequest) {
     kind: part.kind,
     contribution: part.contribution,
     sentence: part.sentence(language),
+    ...(language && { sentenceLanguage: part.sentenceLanguage(language) }),
   });
   return {
     ...named(entry.item),

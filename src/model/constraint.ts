@@ -137,3 +137,5 @@ export const testsIn = ({ all = [], any = [], not, ...test }: Constraint): Test[
   test,
   ...[...all, ...any, ...(not ? [not] : [])].flatMap(testsIn),
 ];
+
+export const hasTest = (constraint: Constraint): boolean => testsIn(constraint).some(isGiven);

@@ -7,6 +7,9 @@ export interface Localized {
   readonly language?: string;
 }
 
+/** A text with the language that it is in. */
+export type Sentence = Required<Localized>;
+
 const MAX_LENGTH = 300;
 
 export function checkLocalized(texts: readonly Localized[] = []): void {
@@ -15,8 +18,9 @@ export function checkLocalized(texts: readonly Localized[] = []): void {
 }
 
 /** In the nearest language, and else the first that was given. */
-export function textIn(texts: readonly Localized[] | undefined, wanted = DEFAULT_LANGUAGE): string | undefined {
+export function textIn(texts: readonly Localized[] | undefined, wanted = DEFAULT_LANGUAGE): Sentence | undefined {
   if (!texts) return undefined;
   const inLanguage = (tag: string) => texts.filter(({ language = DEFAULT_LANGUAGE }) => language.toLowerCase() === tag);
-  return [...fallbacksOf(wanted).flatMap(inLanguage), ...texts].at(0)?.text;
+  const nearest = [...fallbacksOf(wanted).flatMap(inLanguage), ...texts].at(0);
+  return nearest && { text: nearest.text, language: nearest.language ?? DEFAULT_LANGUAGE };
 }

@@ -1,7 +1,6 @@
-import type { Profile } from '../evidence/profile.js';
+import { profileAround } from '../evidence/profile.js';
 import { domainNamed } from '../graph/catalogue/known-classes.js';
-import type { FactGraph, UserItemGraph } from '../graph/readers.js';
-import { BitSet } from '../graph/tables/bit-set.js';
+import type { UserItemGraph } from '../graph/readers.js';
 import { checkRequest } from '../model/arguments/requests.js';
 import { checkCount } from '../model/limits.js';
 import type { Recommender } from '../ranking/recommender.js';
@@ -27,16 +26,6 @@ export interface BundlePart {
   readonly nodes: readonly Recommendation[];
 }
 
-function profileAround(graph: FactGraph, id: string, asker: Profile): Profile {
-  const item = knownItem(graph, id);
-  return {
-    ...asker,
-    seeds: new Map([[item, { item, weight: 1, kind: 'SIMILAR', recency: 1 }]]),
-    interests: [],
-    passedOver: asker.passedOver.new_union(new BitSet(asker.seeds.keys())),
-  };
-}
-
 /** The best few of each domain that something other than popularity ties to the item, or without one to the asker. */
 export function bundle(
   graph: UserItemGraph,
@@ -46,7 +35,7 @@ export function bundle(
   const first = checkCount('first', request.first, MAX_A_DOMAIN);
   checkRequest(request);
   const asker = requestedProfile(graph, request);
-  const profile = item === undefined ? asker : profileAround(graph, item, asker);
+  const profile = item === undefined ? asker : profileAround(knownItem(graph, item), asker);
   checkCount('the length of domains', domains?.length ?? 0, MAX_A_DOMAIN);
   return (domains?.map((id) => new Domain(graph, domainNamed(graph, id))) ?? listDomains(graph))
     .map((domain) => {

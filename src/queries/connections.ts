@@ -1,13 +1,16 @@
 import { at, quoted, SemrecError } from '../common/errors.js';
 import { connectionsBetween, type Connection } from '../evidence/connections.js';
 import type { Step } from '../evidence/path.js';
-import { withoutWithdrawn } from '../explaining/redaction.js';
+import { showsStep, withoutWithdrawn } from '../explaining/redaction.js';
 import { sentenceForSteps } from '../explaining/sentences.js';
+import { CustomerScope } from '../graph/privacy/customer-scope.js';
 import { EVERYTHING, type Scope, type Scoped } from '../graph/privacy/scope.js';
 import type { ItemGraph, UserItemGraph } from '../graph/readers.js';
+import { NONE } from '../graph/tables/dictionary.js';
 import { isFeedback } from '../model/feedback.js';
 import { checkCount } from '../model/limits.js';
 import type { PathKind } from '../model/path-kind.js';
+import { DEFAULT_LANGUAGE } from '../rdf/language.js';
 import type { RecommendationPath } from '../views/recommendation-path.js';
 import { pathSteps } from '../views/resource.js';
 import { findResource } from './lookups.js';
@@ -32,14 +35,19 @@ function kindOf({ terms, users }: ItemGraph, steps: readonly Step[]): PathKind {
 /** No sum needs a connection that passes through something closed, so it is left out rather than redacted. */
 function pathAlong(graph: UserItemGraph, scope: Scope, connection: Connection): RecommendationPath | undefined {
   const { weight, steps } = connection;
-  const shown = pathSteps(graph, steps, scope);
-  if (shown.length < steps.length) return undefined;
+  const ends = [steps[0].from, steps[steps.length - 1].to];
+  const offered = withoutWithdrawn(graph, scope, ...ends);
+  if (!steps.every((step) => showsStep(graph, offered, step))) return undefined;
+  const customer = new CustomerScope(graph, ends.find((end) => graph.privacy.isUser(end)) ?? NONE);
+  const isClosed = (step: Step) => !showsStep(graph, customer, step);
   return {
     kind: kindOf(graph, steps),
     contribution: weight,
     because: [],
-    steps: shown,
-    sentence: (language) => sentenceForSteps(graph, steps, language),
+    steps: pathSteps(graph, steps, scope, isClosed),
+    sentence: (language) =>
+      steps.some(isClosed) ? 'These two are connected.' : sentenceForSteps(graph, steps, language),
+    sentenceLanguage: () => DEFAULT_LANGUAGE,
     within: (narrower) => pathAlong(graph, narrower, connection),
   };
 }
@@ -54,9 +62,8 @@ export function connections(graph: UserItemGraph, request: ConnectionRequest): R
   );
   const first = checkCount('first', request.first);
   const maxSteps = checkCount('maxSteps', request.maxSteps, MAX_STEPS);
-  const scope = withoutWithdrawn(graph, request.scope ?? EVERYTHING, from, to);
   const hasClosed = request.scope !== undefined || !graph.withdrawn.bits.isEmpty();
   return connectionsBetween(graph, from, to, maxSteps, hasClosed ? first + SPARE : first)
-    .flatMap((connection) => pathAlong(graph, scope, connection) ?? [])
+    .flatMap((connection) => pathAlong(graph, request.scope ?? EVERYTHING, connection) ?? [])
     .slice(0, first);
 }

@@ -1,11 +1,14 @@
 import { memo } from '../common/collections.js';
-import { at } from '../common/errors.js';
+import { badInput, quoted, SemrecError } from '../common/errors.js';
+import { didYouMean } from '../common/suggestions.js';
 import { Matcher } from '../constraints/matcher.js';
 import { saying, type Boost } from '../evidence/boost.js';
 import type { ItemGraph } from '../graph/readers.js';
 import { folded } from '../graph/search/label-search.js';
 import type { Node } from '../graph/tables/dictionary.js';
+import { hasTest, type Constraint } from '../model/constraint.js';
 import type { CapRule, Merchandising } from '../model/merchandising.js';
+import { forEachEntry } from '../model/settings/declaration.js';
 import type { Arrangement } from '../ranking/reranking/arrange.js';
 import type { Cap } from '../ranking/reranking/quota.js';
 import { knownItem } from './lookups.js';
@@ -16,7 +19,7 @@ import type { RankingRequest } from './request.js';
 /** Their paths have no steps, so that no rule shows. */
 export const featuredBoosts = (graph: ItemGraph, { boosts = [] }: Merchandising = {}): Boost[] =>
   boosts
-    .filter(({ weight }) => weight !== 0)
+    .filter(({ where, weight }) => weight !== 0 && hasTest(where))
     .map(({ where, weight, reason }) => ({
       kind: 'FEATURED',
       weight,
@@ -24,11 +27,14 @@ export const featuredBoosts = (graph: ItemGraph, { boosts = [] }: Merchandising 
       traceTo: saying(weight > 0 ? 'FEATURED' : 'HELD_BACK', reason),
     }));
 
-function capOf({ properties, resources, ids }: ItemGraph, { property, values, share }: CapRule): Cap {
+/** A cap names a value by either. */
+const namesOf = ({ resources, ids }: ItemGraph, value: Node) => [resources.label(value), ids.idOf(value)];
+
+function capOf(graph: ItemGraph, { property, values, share }: CapRule): Cap {
+  const { properties, resources, ids } = graph;
   const predicates = properties.nodesOf(property);
   const capped = values && new Set(values.map(folded));
-  const isCapped = (value: Node) =>
-    !capped || [resources.label(value), ids.idOf(value)].some((name) => capped.has(folded(name)));
+  const isCapped = (value: Node) => !capped || namesOf(graph, value).some((name) => capped.has(folded(name)));
   const known = new Map<Node, string[]>();
   const read = (item: Node) => [
     ...new Set(
@@ -57,9 +63,36 @@ export function arrangementOf(
   return { diversity, surprises, pins, caps: merchandising.caps?.map((rule) => capOf(graph, rule)) };
 }
 
-/** Refuses what is likely a slip. */
-export function checkAgainstData(graph: ItemGraph, { pins = [], boosts = [], caps = [] }: Merchandising): void {
-  pins.forEach(({ item }, n) => at(`pins[${n}]`, () => knownItem(graph, item)));
-  boosts.forEach(({ where }, n) => at(`boosts[${n}]`, () => new Matcher(graph, true).itemsMeeting(where)));
-  caps.forEach(({ property }, n) => at(`caps[${n}]`, () => graph.properties.known(property)));
+/** It would raise or lower every item alike, and give each its reason. */
+export function checkHasTest(where: Constraint): void {
+  if (!hasTest(where)) throw badInput('`where` is empty, so it says nothing of which items are meant');
+}
+
+function checkCap(graph: ItemGraph, { property, values }: CapRule): void {
+  const index = graph.valueIndexes.of([graph.properties.known(property)]);
+  const held = index.values
+    .filter((_, slot) => index.holders.count(slot) > 0)
+    .flatMap((value) => namesOf(graph, value));
+  const known = new Set(held.map(folded));
+  const unknown = values?.find((value) => !known.has(folded(value)));
+  if (values?.length === 0) throw badInput('`values` is empty; leave it out to cap each value');
+  if (unknown !== undefined)
+    throw new SemrecError('NOT_FOUND', `no item has the ${property} ${quoted(unknown)}.${didYouMean(unknown, held)}`);
+}
+
+/** Refuses what is likely a slip. `length` is that of the longest list which the rules apply to. */
+export function checkAgainstData(
+  graph: ItemGraph,
+  { pins = [], boosts = [], caps = [] }: Merchandising,
+  length: number,
+): void {
+  forEachEntry('pins', pins, ({ item, place }) => {
+    knownItem(graph, item);
+    if (place > length) throw badInput(`place ${place} is beyond the end of the list, which has ${length}`);
+  });
+  forEachEntry('boosts', boosts, ({ where }) => {
+    checkHasTest(where);
+    new Matcher(graph, true).itemsMeeting(where);
+  });
+  forEachEntry('caps', caps, (cap) => checkCap(graph, cap));
 }

@@ -1,12 +1,18 @@
-import { sampledHolders } from '../evidence/hubs.js';
+import { compareText, topK } from '../common/collections.js';
+import { at, badInput } from '../common/errors.js';
+import { decodedList, encodedList } from '../common/opaque.js';
+import { usersMeeting } from '../constraints/users.js';
 import { profileOf } from '../evidence/profile.js';
 import { specificity } from '../evidence/topic-trails.js';
 import { BitSet } from '../graph/tables/bit-set.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import { topByWeight } from '../graph/tables/top-by-weight.js';
+import type { Constraint } from '../model/constraint.js';
 import { checkCount } from '../model/limits.js';
+import { isGuestIri } from '../model/visitor.js';
 import { Filter } from '../ranking/filter.js';
 import type { Recommender } from '../ranking/recommender.js';
+import type { PageRequest } from '../views/paging.js';
 import { recommendationsOf, type Recommendation } from '../views/recommendation.js';
 import type { Item } from '../views/resource.js';
 import { User } from '../views/user.js';
@@ -15,29 +21,39 @@ import { requestedFilter } from './request.js';
 export interface Prospect {
   readonly user: User;
   readonly recommendation: Recommendation;
+  readonly cursor: string;
 }
 
-export interface ProspectsRequest {
-  readonly first: number;
+export interface ProspectsRequest extends PageRequest {
+  /** On the users' own facts. */
+  readonly where?: Constraint;
 }
 
-const MAX_PROSPECTS = 100;
 const SIMILAR_ITEMS = 50;
-const MOST_FANS_READ = 2000;
-/** How many users are scored beyond those asked for. */
-const SPARE = 50;
+/** Scoring a user takes as long as a list does, so this many are scored and put in order at a time, the likeliest first. */
+const BATCH = 250;
 
-/** Those who liked similar items, or are interested in what the item has, by a rough count. */
-function likelyUsers({ graph, node: item }: Item, recommender: Recommender, count: number): Node[] {
+/** Where a prospect stands among all. */
+type Place = readonly [batch: number, score: number, user: string];
+
+const comparePlaces = (a: Place, b: Place) => a[0] - b[0] || b[1] - a[1] || compareText(a[2], b[2]);
+
+function placeIn(cursor: string): Place {
+  const [batch, score, user] = decodedList(cursor) ?? [];
+  if (!Number.isInteger(batch) || Number(batch) < 0 || typeof score !== 'number' || typeof user !== 'string')
+    throw badInput('after: this is not the cursor of a prospect');
+  return [Number(batch), score, user];
+}
+
+/** By user: a rough count of how much they liked similar items, and are interested in what the item has. */
+function votesFor({ graph, node: item }: Item, recommender: Recommender): Map<Node, number> {
   const { interactions, profiles, features, taxonomy } = graph;
   const around = profileOf(graph, { seeds: [{ item, weight: 1, kind: 'SIMILAR' }] });
   const similar = recommender.ranking(graph, around).top(SIMILAR_ITEMS, new Filter(around, {}));
   const votes = new Map<Node, number>();
   const vote = (user: Node, weight: number) => votes.set(user, (votes.get(user) ?? 0) + weight);
-  for (const { item: other, score } of similar) {
-    if (interactions.byItem.count(other) <= MOST_FANS_READ)
-      interactions.byItem.toMap(other).forEach((preference, user) => vote(user, score * preference));
-  }
+  for (const { item: other, score } of similar)
+    interactions.byItem.toMap(other).forEach((preference, user) => vote(user, score * preference));
   const topics = [
     item,
     ...[...features.of(item).keys()].flatMap((feature) =>
@@ -45,30 +61,43 @@ function likelyUsers({ graph, node: item }: Item, recommender: Recommender, coun
     ),
   ];
   for (const feature of new Set(topics.flatMap((topic) => profiles.withValue(topic)))) {
-    for (const user of sampledHolders(graph, profiles, feature))
-      vote(user, specificity(profiles.holders.count(feature)));
+    for (const user of profiles.holders.targetsOf(feature)) vote(user, specificity(profiles.holders.count(feature)));
   }
-  const seen = new BitSet(interactions.byItem.targetsOf(item));
-  return topByWeight(graph, [...votes.keys()], (user) => (seen.has(user) ? 0 : (votes.get(user) ?? 0)), count).map(
-    ({ node }) => node,
-  );
+  return votes;
+}
+
+/** Those who have not seen the item and who meet the constraint, the likeliest first. A guest cannot be written to. */
+function likelyUsers(item: Item, recommender: Recommender, where: Constraint = {}): Node[] {
+  const { graph, node } = item;
+  const votes = votesFor(item, recommender);
+  const unseen = new BitSet(votes.keys()).difference(new BitSet(graph.interactions.byItem.targetsOf(node)));
+  const users = at('where', () => usersMeeting(graph, where, unseen))
+    .array()
+    .filter((user) => !isGuestIri(graph.terms.term(user)));
+  return topByWeight(graph, users, (user) => votes.get(user) ?? 0, users.length).map((one) => one.node);
 }
 
 /** The users for whom an item scores highest, among those who could be offered it. */
-export function prospectsFor(item: Item, recommender: Recommender, { first }: ProspectsRequest): Prospect[] {
+export function prospectsFor(item: Item, recommender: Recommender, request: ProspectsRequest): Prospect[] {
   const { graph, node } = item;
-  const prospects = likelyUsers(item, recommender, checkCount('first', first, MAX_PROSPECTS) + SPARE).flatMap(
-    (user) => {
+  const first = checkCount('first', request.first);
+  const last = request.after === undefined ? undefined : placeIn(request.after);
+  const users = likelyUsers(item, recommender, request.where);
+  const found: { place: Place; user: Node; recommendation: Recommendation }[] = [];
+  for (let batch = last?.[0] ?? 0; found.length < first && batch * BATCH < users.length; batch++) {
+    for (const user of users.slice(batch * BATCH, (batch + 1) * BATCH)) {
       const profile = profileOf(graph, { user });
       const ranking = recommender.ranking(graph, profile);
-      const filter = requestedFilter(graph, profile, {}, []);
-      return ranking
-        .scored([node])
-        .filter(({ score }) => score > 0 && filter.admits(node))
-        .map((scored) => ({ user: new User(graph, user), recommendation: recommendationsOf(ranking, [scored])[0] }));
-    },
-  );
-  return prospects
-    .sort((a, b) => b.recommendation.score - a.recommendation.score || graph.terms.compare(a.user.node, b.user.node))
-    .slice(0, first);
+      const scored = ranking.scored([node]).at(0);
+      if (!scored || scored.score <= 0 || !requestedFilter(graph, profile, {}, []).admits(node)) continue;
+      const place = [batch, scored.score, graph.terms.term(user)] as const;
+      if (!last || comparePlaces(place, last) > 0)
+        found.push({ place, user, recommendation: recommendationsOf(ranking, [scored])[0] });
+    }
+  }
+  return topK(found, first, (a, b) => comparePlaces(a.place, b.place)).map(({ place, user, recommendation }) => ({
+    user: new User(graph, user),
+    recommendation,
+    cursor: encodedList(place),
+  }));
 }

@@ -1,4 +1,6 @@
 import { profileOf } from '../evidence/profile.js';
+import { CustomerScope } from '../graph/privacy/customer-scope.js';
+import { EVERYTHING } from '../graph/privacy/scope.js';
 import type { Strategy } from '../model/strategy.js';
 import type { Recommender } from '../ranking/recommender.js';
 import { somePaths, type RecommendationPath } from '../views/recommendation-path.js';
@@ -25,5 +27,6 @@ export function predictRating(
   // Their own rating of it would give the answer away.
   const seeds = new Map([...profile.seeds].filter(([seen]) => seen !== item));
   const { value, baseline, paths } = recommender.predictor(graph, { ...profile, seeds }).predict(item, strategy);
-  return { value, baseline, pathCount: paths.length, paths: (first, skip) => somePaths(graph, paths, first, skip) };
+  const readers = { graph, customer: new CustomerScope(graph, user), scope: EVERYTHING };
+  return { value, baseline, pathCount: paths.length, paths: (first, skip) => somePaths(readers, paths, first, skip) };
 }

@@ -1,12 +1,13 @@
 import { at } from '../common/errors.js';
 import { preferenceBoosts } from '../evidence/preference.js';
-import type { Profile } from '../evidence/profile.js';
+import { profileAround, type Profile } from '../evidence/profile.js';
 import { itemsOfDomain } from '../graph/catalogue/known-classes.js';
 import type { UserItemGraph } from '../graph/readers.js';
 import { BitSet } from '../graph/tables/bit-set.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import { checkRequest, USUAL_FIRST } from '../model/arguments/requests.js';
-import type { Filter } from '../ranking/filter.js';
+import type { Strategy } from '../model/strategy.js';
+import { Filter } from '../ranking/filter.js';
 import type { Ranking } from '../ranking/ranking.js';
 import type { Recommender } from '../ranking/recommender.js';
 import { arrange, beyond, type Placed } from '../ranking/reranking/arrange.js';
@@ -76,12 +77,21 @@ export function rankedPage(
   const basis = () => basisOf(nodes, profile, itemsOfDomain(graph, request.domain), request.strategy);
   return narrowable(Object.assign(new Page(nodes, cursorAt, served.depth > 0, hasMore && size < room), { basis }), {
     graph,
+    user: profile.user,
     selection: filter.selection,
     eligible: () => filter.eligible(graph),
     hasResults: page.length > 0,
     listed: (items) => listedAmong(ranking, filter, items),
     countOf: (items) => (filter.keyOf ? new Set(items.map((item) => filter.keyOf?.(item) ?? item)).size : items.length),
   });
+}
+
+/** The items that the request's pins put on its first page. */
+export function pinnedItems(graph: UserItemGraph, request: RankingRequest & PageRequest): Node[] {
+  const { pins = [] } = arrangementOf(graph, request, 0);
+  if (pins.length === 0) return [];
+  const filter = requestedFilter(graph, requestedProfile(graph, request), request, subsetsOf(graph, request));
+  return pins.filter(({ item, place }) => place < request.first && filter.admits(item)).map(({ item }) => item);
 }
 
 export function recommend(
@@ -93,7 +103,10 @@ export function recommend(
   return rankedPage(graph, recommender, requestedProfile(graph, request), request);
 }
 
-/** What is like the item, or what goes into one order with it. A user's history is left out, and tips the balance. */
+/** Under these, the paths to an item's companions are the usual ones. POPULAR is what a holdout gets instead. */
+const UNCONFINED: readonly Strategy[] = ['AUTO', 'NEW', 'POPULAR'];
+
+/** A user's history tips the balance among similar items. What goes into one order with an item rests on that item alone. */
 export function listAround(
   { graph, node: item }: Item,
   wants: 'similar' | 'companions',
@@ -101,8 +114,16 @@ export function listAround(
   request: RankingRequest & PageRequest,
 ): RankedPage {
   checkRequest(request);
-  const profile = requestedProfile(graph, request, { item, wantsCompanions: wants === 'companions' });
-  return rankedPage(graph, recommender, profile, request);
+  const asker = requestedProfile(graph, request, item);
+  if (wants === 'similar') return rankedPage(graph, recommender, asker, request);
+  const profile = { ...profileAround(item, asker), cart: [item] };
+  if (UNCONFINED.includes(request.strategy ?? 'AUTO')) return rankedPage(graph, recommender, profile, request);
+  // Another strategy only puts the companions in another order.
+  const companions = recommender.ranking(graph, profile).top(MAX_DEPTH, new Filter(profile, {}));
+  const items = new BitSet([...companions.map((one) => one.item), ...pinnedItems(graph, request)]).intersection(
+    request.subset?.items ?? graph.items.bits,
+  );
+  return rankedPage(graph, recommender, profile, { ...request, subset: { items, objection: 'Does not go with it.' } });
 }
 
 /** The admitted items that come before this one. Undefined where a whole list of them does. */

@@ -37,6 +37,12 @@ function topicNode(graph: ItemGraph, id: string): Node {
   return graph.nodeOf(term) || (graph.features.valuesCalled(term).length > 0 ? graph.terms.intern(term) : NONE);
 }
 
+/** NONE for somebody who is not stored. */
+export function requestedUser(graph: ItemGraph, id?: string): Node {
+  const node = id === undefined ? NONE : graph.nodeOf(at('user', () => graph.ids.term(id, 'user')));
+  return graph.users.has(node) ? node : NONE;
+}
+
 export function requestedProfile(
   graph: UserItemGraph,
   {
@@ -53,8 +59,8 @@ export function requestedProfile(
     leaveOut,
     strategy,
   }: RankingRequest,
-  /** For the lists on an item's page. */
-  around?: { readonly item: Node; readonly wantsCompanions: boolean },
+  /** The item that others should be like. */
+  focus?: Node,
 ): Profile {
   const seeds = [
     ...itemNodes(graph, 'likes', likes).map((item) => ({
@@ -67,7 +73,7 @@ export function requestedProfile(
       weight: -1,
       kind: 'DISLIKE' as const,
     })),
-    ...(around ? [{ item: around.item, weight: 1, kind: 'SIMILAR' as const }] : []),
+    ...(focus ? [{ item: focus, weight: 1, kind: 'SIMILAR' as const }] : []),
   ];
 
   const resolve = ({ topic, weight, context: held }: InterestInput) => ({
@@ -84,13 +90,12 @@ export function requestedProfile(
   )
     .filter(Boolean)
     .map((node) => graph.variants.productOf(node));
-  const node = user === undefined ? NONE : graph.nodeOf(at('user', () => graph.ids.term(user, 'user')));
   return profileOf(graph, {
-    user: graph.users.has(node) ? node : NONE,
+    user: requestedUser(graph, user),
     seeds,
     interests: asked,
     recent: itemNodes(graph, 'recent', recent),
-    cart: !around ? itemNodes(graph, 'cart', cart) : around.wantsCompanions ? [around.item] : [],
+    cart: focus ? [] : itemNodes(graph, 'cart', cart),
     leaveOut,
     includesSeen: includeSeen === true || strategy === 'AGAIN',
     context,

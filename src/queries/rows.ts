@@ -2,10 +2,10 @@ import { topK } from '../common/collections.js';
 import { at, badInput, quoted } from '../common/errors.js';
 import { hasSeen, isRejected, timeOf, type Profile, type Seed } from '../evidence/profile.js';
 import { glossaryOf } from '../explaining/glossary.js';
-import { withoutWithdrawn } from '../explaining/redaction.js';
 import { titleOf, type Heading } from '../explaining/titles.js';
 import type { Feature } from '../graph/features/features.js';
-import { EVERYTHING, readsPropertyPath, type Scope, type Scoped } from '../graph/privacy/scope.js';
+import { CustomerScope } from '../graph/privacy/customer-scope.js';
+import { readsPropertyPath, type Scope, type Scoped } from '../graph/privacy/scope.js';
 import type { UserItemGraph } from '../graph/readers.js';
 import { BitSet } from '../graph/tables/bit-set.js';
 import type { Node } from '../graph/tables/dictionary.js';
@@ -20,9 +20,9 @@ import { charge } from '../scheduling/metering.js';
 import type { PageRequest } from '../views/paging.js';
 import { Item } from '../views/resource.js';
 import { knownItem } from './lookups.js';
-import { listAround, recommend, type List, type RankedPage } from './recommending.js';
-import { itemNodes, requestedProfile, type RankingRequest } from './request.js';
-import { tryScenario, under } from './scenarios.js';
+import { listAround, pinnedItems, recommend, type List, type RankedPage } from './recommending.js';
+import { itemNodes, requestedProfile, requestedUser, type RankingRequest } from './request.js';
+import { tryScenario, under, withScenario } from './scenarios.js';
 
 const MAX_ROWS = 20;
 /** Anchors come from this many of the person's items. */
@@ -46,6 +46,7 @@ export interface Row {
   readonly scenario: string;
   readonly list: List;
   title(language?: string): string;
+  titleLanguage(language?: string): string;
 }
 
 type Request = RankingRequest & PageRequest;
@@ -76,30 +77,47 @@ class PageOfRows {
     this.#item = asked.item === undefined ? undefined : knownItem(graph, asked.item);
     this.#cart = itemNodes(graph, 'cart', asked.cart ?? []);
     this.#taken = new BitSet([...this.#cart, ...(this.#item ? [this.#item] : [])]);
-    this.#scope = withoutWithdrawn(graph, asked.scope ?? EVERYTHING);
+    this.#scope = new CustomerScope(graph, requestedUser(graph, asked.user));
   }
 
-  next(scenario: Scenario, serve: Serve): Row {
+  /** An item that a row pins is kept for it, so the rows before it do without. */
+  fill(scenarios: readonly Scenario[], serve: Serve): Row[] {
+    const pinned = scenarios.map((scenario, n) => {
+      const isContested = n > 0 && scenario.pins?.length;
+      return isContested ? pinnedItems(this.graph, withScenario(this.graph, this.#requestFor(scenario)).request) : [];
+    });
+    return scenarios.map((scenario, n) => this.#next(scenario, serve, pinned.slice(n + 1).flat()));
+  }
+
+  #requestFor({ name }: Scenario): RankingRequest {
     const { user, recent, cart, scope } = this.asked;
+    return { user, recent, cart, scope, scenario: name };
+  }
+
+  #next(scenario: Scenario, serve: Serve, pinnedLater: readonly Node[]): Row {
     let heading: Heading;
-    const list = serve({ user, recent, cart, scope, scenario: scenario.name }, (request) => {
-      const filled = this.#fill(scenario, request);
+    const list = serve(this.#requestFor(scenario), (request) => {
+      const own = pinnedLater.length > 0 ? pinnedItems(this.graph, request) : [];
+      const reserved = new BitSet(pinnedLater.filter((item) => !own.includes(item)));
+      const filled = this.#listOf(scenario, request, reserved.union(this.#taken));
       heading = filled.heading;
       return filled.page;
     });
     for (const { item } of list.nodes) this.#taken.add(item.node);
+    const titleIn = (language?: string) => titleOf(this.graph, heading, scenario.title, language);
     return {
       scenario: scenario.name,
       list,
-      title: (language) => titleOf(this.graph, heading, scenario.title, language),
+      title: (language) => titleIn(language).text,
+      titleLanguage: (language) => titleIn(language).language,
     };
   }
 
-  #fill({ name, row, property }: Scenario, request: Request): { heading: Heading; page: RankedPage } {
+  #listOf({ name, row, property }: Scenario, request: Request, used: BitSet): { heading: Heading; page: RankedPage } {
     const { graph, recommender } = this;
     const among = (items: BitSet): Request => ({
       ...request,
-      subset: { items: items.new_difference(this.#taken), objection: 'Not for this row.' },
+      subset: { items: items.new_difference(used), objection: 'Not for this row.' },
     });
     const around = (anchor: Node, wants: 'similar' | 'companions') =>
       listAround(new Item(graph, anchor), wants, recommender, among(graph.items.bits));
@@ -116,7 +134,8 @@ class PageOfRows {
       case 'BOUGHT_TOGETHER': {
         if (!this.#item) throw badInput(`the scenario ${quoted(name)} is for an item's page, so give its \`item\``);
         const topic = row === 'SIMILAR_ITEMS' ? 'similar' : 'companions';
-        return { heading: { topic, anchor: this.#item }, page: around(this.#item, topic) };
+        const heading: Heading = this.#scope.sees(this.#item) ? { topic, anchor: this.#item } : { topic: 'forYou' };
+        return { heading, page: around(this.#item, topic) };
       }
       case 'LIKE_OWN_ITEM': {
         const seed = this.#ownItems().find(({ item }) => !this.#anchors.has(item));
@@ -200,8 +219,7 @@ export function rows(graph: UserItemGraph, recommender: Recommender, request: Ro
   checkCount('the length of scenarios', request.scenarios.length, MAX_ROWS);
   checkRequest(request);
   const scenarios = at('scenarios', () => request.scenarios.map((name) => graph.settings.scenarioNamed(name)));
-  const page = new PageOfRows(graph, recommender, request);
-  return scenarios.map((scenario) => page.next(scenario, serve));
+  return new PageOfRows(graph, recommender, request).fill(scenarios, serve);
 }
 
 /** What a scenario would show if it were saved. Nothing is counted, and so the list has no id. */
@@ -210,7 +228,7 @@ export function previewRow(graph: UserItemGraph, recommender: Recommender, reque
   tryScenario(graph, recommender, scenario);
   const variant = [HOLDOUT_VARIANT, ...(scenario.variants ?? [])].find((one) => one.name === name);
   if (!variant && name !== DEFAULT_VARIANT) throw badInput(`variant: the scenario has none called ${quoted(name)}`);
-  return new PageOfRows(graph, recommender, request).next(scenario, (asked, rank) =>
+  return new PageOfRows(graph, recommender, request).fill([scenario], (asked, rank) =>
     Object.assign(rank(under(scenario, variant, asked, Date.now())), { listId: () => '' }),
-  );
+  )[0];
 }

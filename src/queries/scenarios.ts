@@ -4,13 +4,15 @@ import type { FactGraph, UserItemGraph } from '../graph/readers.js';
 import { savedIn, USUAL_FIRST, withSavedArguments, type ScenarioArguments } from '../model/arguments/requests.js';
 import type { Placement } from '../model/list-id.js';
 import { inForce } from '../model/merchandising.js';
-import { checkScenario, variantAt, type Scenario, type Variant } from '../model/scenario.js';
+import { argumentsIn, checkScenario, variantAt, type Scenario, type Variant } from '../model/scenario.js';
+import { forEachEntry } from '../model/settings/declaration.js';
 import { ANONYMOUS, DEFAULT_VARIANT } from '../model/variant-names.js';
 import type { Recommender } from '../ranking/recommender.js';
 import type { PageRequest } from '../views/paging.js';
-import { checkAgainstData } from './merchandising.js';
+import { checkAgainstData, checkHasTest } from './merchandising.js';
 import { recommend } from './recommending.js';
 import type { RankingRequest } from './request.js';
+import { MAX_DEPTH } from './served-items.js';
 
 /** From 0 to 1, and always the same for one user in one scenario. */
 function lotOf(graph: FactGraph, scenario: string, user: string): number {
@@ -55,11 +57,15 @@ export function withScenario<R extends RankingRequest>(
 /** Refuses what would break every list of a scenario, or is likely a slip. */
 export function tryScenario(graph: UserItemGraph, recommender: Recommender, scenario: Scenario): void {
   const { arguments: saved, variants = [], property } = scenario;
-  const attempt = (request: ScenarioArguments) =>
+  const attempt = (request: ScenarioArguments) => {
+    forEachEntry('prefer', request.prefer ?? [], ({ where }) => checkHasTest(where));
     recommend(graph, recommender, { ...request, first: request.first ?? 1 });
+  };
   checkScenario(scenario);
   at('arguments', () => attempt(saved));
   variants.forEach((variant, n) => at(`variants[${n}]`, () => attempt(withSavedArguments(saved, variant.arguments))));
   if (property !== undefined) at('property', () => graph.properties.known(property));
-  checkAgainstData(graph, scenario);
+  // Without `first`, a request says how long the list is.
+  const lengths = argumentsIn(scenario).map(({ first = saved.first }) => first ?? MAX_DEPTH);
+  checkAgainstData(graph, scenario, Math.max(...lengths));
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { isOtherThanUser } from '../access/access-scope.js';
 import { forbidden, isUntrusted, type Caller } from '../access/caller.js';
 import { Credentials, type AccessOptions } from '../access/credentials.js';
 import { Rates, type RateOptions } from '../access/rates.js';
@@ -26,11 +27,7 @@ export class ContextFactory {
     private readonly engine: Engine,
     options: AccessOptions & RateOptions,
   ) {
-    this.#credentials = new Credentials(options, (iri) => {
-      const { graph } = engine;
-      const node = graph.nodeOf(iri);
-      return graph.knows(node) && !graph.users.has(node);
-    });
+    this.#credentials = new Credentials(options, (iri) => isOtherThanUser(engine.graph, iri));
     this.#rates = new Rates(options);
   }
 

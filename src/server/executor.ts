@@ -4,6 +4,7 @@ import {
   type ExecutionResult,
   GraphQLError,
   type GraphQLSchema,
+  Kind,
   lexicographicSortSchema,
   OperationTypeNode,
 } from 'graphql';
@@ -24,6 +25,12 @@ type Run = () => ExecutionResult | Promise<ExecutionResult>;
 
 /** No meter can break off the compiler, which takes time with the number of fields. */
 const MAX_COMPILED_FIELDS = { admin: 2000, others: 150 };
+
+/** graphql-jit takes a null in `@include` or `@skip` for false, where the specification has an error. */
+const hasNullSwitch = ({ variableDefinitions = [] }: Operation['operation'], given: ExecutionArgs['variableValues']) =>
+  variableDefinitions.some(
+    ({ variable, defaultValue }) => defaultValue?.kind === Kind.BOOLEAN && given?.[variable.name.value] === null,
+  );
 
 function refusal(error: unknown): ExecutionResult {
   if (!(error instanceof SemrecError)) throw error;
@@ -86,7 +93,7 @@ export class Executor {
     const prepare = () => {
       checkNesting(variables);
       if (meter) checkArguments(document, operation, variables ?? {});
-      return queries.compiledFor(asked);
+      return hasNullSwitch(operation, variables) ? undefined : queries.compiledFor(asked);
     };
     try {
       const compiled = meter ? meter.turn(prepare) : prepare();

@@ -1,3 +1,4 @@
+import { GraphQLError } from 'graphql';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { RateLimited } from '../access/rates.js';
 import type { Context } from '../access/request-context.js';
@@ -30,6 +31,9 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 /** Our own faults go to the log, and clients learn nothing of them. */
 export function publicError(error: unknown): { message: string; extensions: { code: string } } {
   if (error instanceof SemrecError) return { message: error.message, extensions: { ...error.data, code: error.code } };
+  // graphql-js points at the argument where a variable is null that must not be. It finds that only as it runs the field.
+  if (error instanceof GraphQLError && error.nodes)
+    return { message: error.message, extensions: { code: 'BAD_USER_INPUT' } };
   log.error({ err: error }, 'A request failed');
   return { message: 'The server failed. Its log has the cause.', extensions: { code: 'INTERNAL_SERVER_ERROR' } };
 }

@@ -1,9 +1,10 @@
 import { addTo, memo } from '../common/collections.js';
 import type { Trace } from '../evidence/path.js';
 import { groupNode, learnedStep } from '../evidence/people.js';
-import { askerOf, seedWording, stepToSeed } from '../evidence/profile.js';
+import { askerOf, seedWording, stepToSeed, type Profile } from '../evidence/profile.js';
 import type { SimilarPerson } from '../evidence/resource-contexts.js';
 import { levelled, supportedGroups } from '../graph/interactions/minimum-support.js';
+import type { FactGraph } from '../graph/readers.js';
 import type { Weighted } from '../graph/tables/accumulator.js';
 import { NONE, type Node } from '../graph/tables/dictionary.js';
 import { charge } from '../scheduling/metering.js';
@@ -99,6 +100,19 @@ export const resourceContext: Source = {
   },
 };
 
+/** The property that ties the asker to an origin which is no interest of theirs. A sentence may have to keep quiet about it. */
+function linkTo(
+  { resources, facts, aliases }: FactGraph,
+  { user, interests }: Profile,
+  origin: Node,
+): Node | undefined {
+  if (!origin || interests.some(({ topic }) => topic === origin)) return undefined;
+  const link = [...resources.factsFrom(user), ...resources.factsTo(user)].find((row) =>
+    [facts.subject, facts.object].some((end) => aliases.representative(end.get(row)) === origin),
+  );
+  return link && facts.predicate.get(link);
+}
+
 function contextTrace({ graph, profile }: ScoringContext, origin: Node, item: Node, count: number): Trace {
   const seed = profile.seeds.get(origin);
   const asker = askerOf(graph, profile);
@@ -118,7 +132,7 @@ function contextTrace({ graph, profile }: ScoringContext, origin: Node, item: No
       shape: 'SIMILAR_CONTEXT',
       item,
       count,
-      ...(seed ? seedWording(graph, seed) : { seed: origin || undefined }),
+      ...(seed ? seedWording(graph, seed) : { seed: origin || undefined, predicate: linkTo(graph, profile, origin) }),
     },
   };
 }

@@ -6,8 +6,8 @@ import { WHOLE_CATALOGUE } from '../graph/catalogue/known-classes.js';
 import { isStructural } from '../graph/features/roles.js';
 import { propertyName } from '../graph/identity/property-names.js';
 import type { UserItemGraph } from '../graph/readers.js';
-import { ValueIndex } from '../graph/search/value-index.js';
-import { valuesAlong, type Chain } from '../graph/search/value-indexes.js';
+import type { ValueIndex } from '../graph/search/value-index.js';
+import { indexOfUsers, type Chain } from '../graph/search/value-indexes.js';
 import type { BitSet } from '../graph/tables/bit-set.js';
 import { NONE, type Node } from '../graph/tables/dictionary.js';
 import type { NodeSet } from '../graph/tables/node-set.js';
@@ -181,11 +181,7 @@ export class Domain {
   get userAttributes(): DescribedProperty[] {
     const { graph } = this;
     const { userAttributes } = this.document;
-    const indexOf = (chain: Chain) => {
-      const index = new ValueIndex(graph.terms, (user) => valuesAlong(graph, user, chain));
-      for (const user of graph.users) index.refresh(user);
-      return index;
-    };
+    const indexOf = (chain: Chain) => indexOfUsers(graph, chain);
     return describe(graph, graph.users, userAttributes ?? [], indexOf).slice(0, userAttributes?.length);
   }
 }

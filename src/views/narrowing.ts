@@ -5,9 +5,10 @@ import { Matcher } from '../constraints/matcher.js';
 import { propertyPhrase } from '../constraints/phrases.js';
 import { relaxationsOf, type Relaxation } from '../constraints/relaxations.js';
 import type { Selection } from '../constraints/selection.js';
+import { CustomerScope } from '../graph/privacy/customer-scope.js';
 import type { UserItemGraph } from '../graph/readers.js';
 import type { BitSet } from '../graph/tables/bit-set.js';
-import type { Node } from '../graph/tables/dictionary.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
 import { checkConstraints } from '../model/constraint.js';
 import { checkCount } from '../model/limits.js';
 import type { Value } from '../rdf/term.js';
@@ -52,6 +53,8 @@ export const facetView = (
 
 interface Context {
   readonly graph: UserItemGraph;
+  /** Whose list it is. */
+  readonly user?: Node;
   readonly selection?: Selection;
   /** The items that the request allows, constraints aside. */
   readonly eligible: () => BitSet;
@@ -67,6 +70,8 @@ export class Narrowing {
 
   relaxations(first: number): Relaxation[] {
     const {
+      graph,
+      user = NONE,
       selection,
       eligible,
       hasResults,
@@ -74,7 +79,7 @@ export class Narrowing {
       countOf = ({ length }) => length,
     } = this.context;
     return checkCount('first', first, 100) > 0 && selection && !hasResults
-      ? relaxationsOf(selection, listed(eligible()), first, countOf)
+      ? relaxationsOf(selection, new CustomerScope(graph, user), listed(eligible()), first, countOf)
       : [];
   }
 

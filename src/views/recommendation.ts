@@ -1,14 +1,15 @@
-import { compareText, memo } from '../common/collections.js';
+import { compareText } from '../common/collections.js';
 import { stablyRounded } from '../common/precision.js';
 import { pathsIn, type PathBundle, type WeightedPath } from '../evidence/weighted-path.js';
 import { PageReasons, type Reasons } from '../explaining/reason-order.js';
+import { CustomerScope } from '../graph/privacy/customer-scope.js';
 import { EVERYTHING, type Scope } from '../graph/privacy/scope.js';
 import { checkCount } from '../model/limits.js';
 import type { PathKind } from '../model/path-kind.js';
 import type { Ranking } from '../ranking/ranking.js';
 import type { Placed } from '../ranking/reranking/arrange.js';
 import { Reason } from './reason.js';
-import { somePaths, type RecommendationPath } from './recommendation-path.js';
+import { somePaths, type Readers, type RecommendationPath } from './recommendation-path.js';
 import { Item } from './resource.js';
 
 /** Items are explained this many at a time: one walk serves them all, and most of a long page may never be asked about. */
@@ -17,12 +18,19 @@ const AT_ONCE = 12;
 /** The paths and the reasons for the items of one page, found when they are first asked for. */
 class ExplainedPage {
   readonly #bundles: (readonly PathBundle[] | undefined)[] = [];
-  readonly #byScope = new Map<Scope, { maker: PageReasons; reasons: Reasons[] }>();
+  readonly #reasons: Reasons[] = [];
+  #maker?: PageReasons;
+  #customer?: Scope;
 
   constructor(
     readonly ranking: Ranking,
     readonly placed: readonly Placed[],
   ) {}
+
+  get customer(): Scope {
+    const { graph, profile } = this.ranking.context;
+    return (this.#customer ??= new CustomerScope(graph, profile.user));
+  }
 
   bundlesAt(position: number): readonly PathBundle[] {
     if (!this.#bundles[position]) {
@@ -38,12 +46,10 @@ class ExplainedPage {
   }
 
   /** An item's reasons avoid repeating those above it, so those come first. */
-  reasonsAt(position: number, scope: Scope): Reasons {
+  reasonsAt(position: number): Reasons {
     const { graph, profile } = this.ranking.context;
-    const { maker, reasons } = memo(this.#byScope, scope, () => ({
-      maker: new PageReasons(graph, profile, scope),
-      reasons: [],
-    }));
+    const maker = (this.#maker ??= new PageReasons(graph, profile, this.customer));
+    const reasons = this.#reasons;
     while (reasons.length <= position)
       reasons.push(maker.next(this.placed[reasons.length].item, this.bundlesAt(reasons.length)));
     return reasons[position];
@@ -69,6 +75,10 @@ export class Recommendation {
     return scope.sees(this.item.node) ? new Recommendation(this.page, this.position, scope) : undefined;
   }
 
+  get #readers(): Readers {
+    return { graph: this.item.graph, customer: this.page.customer, scope: this.scope };
+  }
+
   get #all(): WeightedPath[] {
     return pathsIn(this.page.bundlesAt(this.position));
   }
@@ -86,17 +96,18 @@ export class Recommendation {
   }
 
   paths(first: number, skip = 0): RecommendationPath[] {
-    return somePaths(this.item.graph, first === 0 ? [] : this.#all, first, skip, this.scope);
+    return somePaths(this.#readers, first === 0 ? [] : this.#all, first, skip);
   }
 
   get reasonCount(): number {
-    return this.page.reasonsAt(this.position, this.scope).count;
+    return this.page.reasonsAt(this.position).count;
   }
 
   reasons(first: number): Reason[] {
-    const groups = this.page.reasonsAt(this.position, this.scope).first(checkCount('first', first));
-    const { context } = this.page.ranking;
-    return groups.map((group, n) => new Reason(context, this.item.node, group, this.position + n, this.scope));
+    const groups = this.page.reasonsAt(this.position).first(checkCount('first', first));
+    const readers = this.#readers;
+    const { profile } = this.page.ranking.context;
+    return groups.map((group, n) => new Reason(readers, profile, this.item.node, group, this.position + n));
   }
 }
 

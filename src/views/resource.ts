@@ -5,9 +5,10 @@ import { stepOf, type Origin, type Provenance, type Step } from '../evidence/pat
 
 import { showsStep } from '../explaining/redaction.js';
 import { EVERYTHING, showsRow, type Scope } from '../graph/privacy/scope.js';
+import { UserScope } from '../graph/privacy/user-scope.js';
 import type { UserItemGraph } from '../graph/readers.js';
 import { BitSet } from '../graph/tables/bit-set.js';
-import type { Node } from '../graph/tables/dictionary.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { Statements } from '../graph/tables/statements.js';
 import { checkConstraints, type Constraint } from '../model/constraint.js';
@@ -133,6 +134,8 @@ export class PathStep {
     private readonly graph: UserItemGraph,
     private readonly step: Step,
     private readonly scope: Scope,
+    /** For a step of a scored path, which is closed or open with that path. */
+    private readonly isWithheld?: boolean,
   ) {
     this.from = new Resource(graph, step.from, scope);
     this.predicate = new Resource(graph, step.predicate, scope);
@@ -142,7 +145,15 @@ export class PathStep {
 
   within(scope: Scope): PathStep | undefined {
     if (!showsStep(this.graph, scope, this.step)) return undefined;
-    return scope === this.scope ? this : new PathStep(this.graph, this.step, scope);
+    return scope === this.scope ? this : new PathStep(this.graph, this.step, scope, this.isWithheld);
+  }
+
+  /** Whether only the admin gets it. */
+  get isClosed(): boolean {
+    const { graph, step, scope, isWithheld } = this;
+    const subject = step.inverse ? step.to : step.from;
+    const reader = () => new UserScope(graph, graph.privacy.isUser(subject) ? subject : NONE);
+    return scope === EVERYTHING && (isWithheld ?? !showsStep(graph, reader(), step));
   }
 
   get source(): string | undefined {
@@ -163,8 +174,15 @@ export const sourceWithin = (
 ): string | undefined => (premises.every((fact) => showsRow(graph, scope, fact)) ? source : undefined);
 
 /** Those that are open to the scope. */
-export const pathSteps = (graph: UserItemGraph, steps: readonly Step[], scope: Scope): PathStep[] =>
-  steps.filter((step) => showsStep(graph, scope, step)).map((step) => new PathStep(graph, step, scope));
+export const pathSteps = (
+  graph: UserItemGraph,
+  steps: readonly Step[],
+  scope: Scope,
+  isWithheld?: (step: Step) => boolean,
+): PathStep[] =>
+  steps
+    .filter((step) => showsStep(graph, scope, step))
+    .map((step) => new PathStep(graph, step, scope, isWithheld?.(step)));
 
 /** A resource that can be recommended, or a variant of one. */
 export class Item extends Resource {

@@ -12,7 +12,7 @@ import type { Draft } from './draft.js';
 import { propertyTerm } from './feedback.js';
 
 /** `age` means `foaf:age` where nothing has a plain `age`, and no other property is called so. */
-function meantBy(graph: Graph, id: string): Term {
+export function meantBy(graph: Graph, id: string): Term {
   const term = propertyTerm(graph, id);
   const { facts, terms } = graph.tables;
   const used = facts.predicates

@@ -7,6 +7,7 @@ import type { SettingsEditor } from '../model/settings/declaration.js';
 import { DECLARED_SETTINGS } from '../model/settings/declared.js';
 import { SETTING_DECLARATIONS, type SettingsInput, type SettingsSection } from '../model/settings/settings.js';
 import { LABEL_PROPERTIES, usualSpelling } from '../rdf/vocabulary.js';
+import { meantBy } from './domains.js';
 import type { Draft } from './draft.js';
 import { propertyTerm } from './feedback.js';
 
@@ -19,6 +20,11 @@ function editorOf(draft: Draft, section: SettingsSection, changes: SettingsInput
     resource: (id) => graph.ids.term(id, 'resource'),
     class: (id) => usualSpelling(graph.ids.term(id, 'resource')),
     property,
+    attribute(id) {
+      const iri = usualSpelling(meantBy(graph, id));
+      if (iri === property(id)) graph.properties.checkSpelling(id);
+      return iri;
+    },
     checkFilter(where, domain) {
       checkConstraints([where]);
       new Matcher(graph, true).itemsMeeting(where);

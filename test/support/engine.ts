@@ -42,6 +42,8 @@ export async function engineWith(body, options = { itemClasses: ['ex:Item', 'ex:
   return engine;
 }
 
+export const configure = (engine, settings) => engine.execute({ type: 'updateSettings', settings });
+
 export async function exported(engine, source?) {
   let text = '';
   for await (const piece of engine.export(source)) text += piece;

@@ -2,8 +2,10 @@ import { SignJWT } from 'jose';
 
 export const SECRET = 'a-secret-for-tests-that-is-long-enough';
 export const FEED_KEY = 'a-feed-key-for-tests';
+export const BACKEND_KEY = 'a-backend-key-for-tests';
 export const ACCESS = {
   jwtSecret: SECRET,
+  backendKey: BACKEND_KEY,
   feedKey: FEED_KEY,
   metricsKey: 'a-metrics-key-for-tests',
   public: true,

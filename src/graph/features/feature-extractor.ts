@@ -71,7 +71,8 @@ export class FeatureExtractor {
           extracted.strength > 0 &&
           extracted.value !== self &&
           !this.classes.named.has(extracted.value) &&
-          !this.#isTelltale(extracted),
+          !this.#isTelltale(extracted) &&
+          !(this.users.has(node) && this.#isIgnored(extracted)),
       )
       .sort((a, b) => b.strength - a.strength || order(a, b));
   }
@@ -169,6 +170,11 @@ export class FeatureExtractor {
         this.roles.isPrivate(facts.predicate.get(row)) ||
         (n > 0 && this.users.has(this.aliases.representative(facts.subject.get(row)))),
     );
+  }
+
+  /** For a person, also where they are offered as an item. */
+  #isIgnored({ facts: trail }: ExtractedFeature): boolean {
+    return trail.some((row) => this.roles.attributeUse(this.tables.facts.predicate.get(row)) === 'IGNORED');
   }
 
   /** Paths reach a class's superclasses through the hierarchy already. */

@@ -1,7 +1,9 @@
 import { memo } from '../../common/collections.js';
 import type { WeightedProperty } from '../../model/domain.js';
-import type { PropertyRole } from '../../model/roles.js';
+import type { AttributeUse, PropertyRole } from '../../model/roles.js';
+import type { Settings } from '../../model/settings/settings.js';
 import { namesDisplayOnly, namesYear } from '../../naming/property-words.js';
+import { namesSensitive } from '../../naming/sensitive.js';
 import { foldedName, localName, plainIdOf, wordsOf } from '../../rdf/ids.js';
 import { quantityOf } from '../../rdf/quantity.js';
 import { datatypeOf, isLiteral, isNumeric, textOf, type Term } from '../../rdf/term.js';
@@ -101,7 +103,23 @@ export const isStructural = (iri: Term): boolean =>
 
 export const isRelation = (iri: Term): boolean => RELATIONS.has(iri);
 
+/** The entry for a property. A plain name means one property in any letter case. */
+function entryFor<Entry extends { readonly property: Term }>(entries: readonly Entry[], iri: Term): Entry | undefined {
+  const isPlainTwin = (other: Term) =>
+    plainIdOf(iri) && plainIdOf(other) && foldedName(localName(other)) === foldedName(localName(iri));
+  return entries.find(({ property }) => property === iri || isPlainTwin(property));
+}
+
+/** To name a sensitive attribute among a domain's own is to say that it counts. */
+function attributeUseOf(settings: Settings, iri: Term, words: string): AttributeUse {
+  const isDeclared = settings.domains.some(({ userAttributes = [] }) => entryFor(userAttributes, iri));
+  return (
+    entryFor(settings.get('attributes'), iri)?.use ?? (namesSensitive(words) && !isDeclared ? 'IGNORED' : 'COUNTED')
+  );
+}
+
 interface Property {
+  readonly attributeUse: AttributeUse;
   readonly role: PropertyRole;
   readonly isChosen: boolean;
   readonly relation?: Relation;
@@ -128,6 +146,7 @@ export class Roles {
       const role = chosen ?? usualRole(iri);
       const relation = { BROADER: 'broader', NARROWER: 'narrower', FEATURE: RELATIONS.get(iri) } as const;
       return {
+        attributeUse: attributeUseOf(settings, iri, words),
         role,
         isChosen: chosen !== undefined,
         relation: chosen
@@ -154,6 +173,11 @@ export class Roles {
     return this.#of(predicate).role;
   }
 
+  /** It applies only where a person has the property: a parcel's weight is nobody's secret. */
+  attributeUse(predicate: Node): AttributeUse {
+    return this.#of(predicate).attributeUse;
+  }
+
   /** A description is no feature, and yet its words count, unless the admin gave it a role that does not. */
   countsByWords(predicate: Node): boolean {
     const { role, isChosen } = this.#of(predicate);
@@ -162,10 +186,7 @@ export class Roles {
 
   /** Undefined where the list does not name the property. */
   weightIn(properties: readonly WeightedProperty[], predicate: Node): number | undefined {
-    const iri = this.tables.terms.term(this.usual(predicate));
-    const isPlainTwin = (other: Term) =>
-      plainIdOf(iri) && plainIdOf(other) && foldedName(localName(other)) === foldedName(localName(iri));
-    const entry = properties.find(({ property }) => property === iri || isPlainTwin(property));
+    const entry = entryFor(properties, this.tables.terms.term(this.usual(predicate)));
     return entry && (entry.weight ?? 1);
   }
 

@@ -31,7 +31,7 @@ export class UserScope implements Scope {
     this.isSelf(node) || this.#view.has(node) || this.#tellsNothing(node) || this.#isOwn(node);
 
   readonly reads = (subject: Node, predicate: Node): boolean =>
-    this.isSelf(subject) ? this.#view.readsOwn(predicate) : this.#view.reads(subject, predicate);
+    this.isSelf(subject) ? this.readsOwn(predicate) : this.#view.reads(subject, predicate);
 
   readonly follows = (chain: readonly string[]): boolean => {
     const { properties, privacy } = this.#graph;
@@ -41,6 +41,15 @@ export class UserScope implements Scope {
   };
 
   readonly knowsTopic = (id: string): boolean => this.knows(this.#graph.ids.resourceTerm(id));
+
+  protected readsOwn(predicate: Node): boolean {
+    return this.#view.readsOwn(predicate) || this.isNamed(predicate);
+  }
+
+  protected isNamed(predicate: Node): boolean {
+    const { roles } = this.#graph;
+    return roles.attributeUse(predicate) === 'NAMED' && !roles.isPrivate(predicate);
+  }
 
   isSelf(node: Node): boolean {
     return node !== NONE && this.#graph.aliases.representative(node) === this.#self;

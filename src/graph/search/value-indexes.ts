@@ -67,6 +67,13 @@ function endsAlong({ facts, resources, aliases, withdrawn }: Inputs, start: Node
 export const valuesAlong = (inputs: Inputs, start: Node, chain: Chain): Node[] =>
   endsAlong(inputs, start, chain).sort(inputs.terms.compare);
 
+/** Only the admin asks about users, and seldom, so it is made each time. */
+export function indexOfUsers(inputs: Inputs & { readonly users: NodeSet }, chain: Chain): ValueIndex {
+  const index = new ValueIndex(inputs.terms, (user) => valuesAlong(inputs, user, chain));
+  for (const user of inputs.users) index.refresh(user);
+  return index;
+}
+
 /** An index with what it has yet to read. A write only notes its nodes here, and the next reader catches up. */
 class KeptIndex {
   readonly index: ValueIndex;

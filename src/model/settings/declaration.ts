@@ -12,6 +12,7 @@ export type SettingTypeName =
   | 'Policy'
   | 'WebSource'
   | 'RoleSetting'
+  | 'AttributeSetting'
   | 'SentenceTemplate'
   | 'VerbSetting'
   | 'RatingScale';
@@ -26,6 +27,8 @@ export interface SettingsEditor {
   /** The same in its usual spelling. */
   class(id: string): Term;
   property(id: string): Term;
+  /** The same, where a plain name may stand for the one property in use that is called so. It refuses a slip. */
+  attribute(id: string): Term;
   /** Refuses a filter that names something unknown, since one slip would empty every list. */
   checkFilter(where: Constraint, domain?: string): void;
   /** The key under which a property is published or not. It refuses a choice that could not take effect. */

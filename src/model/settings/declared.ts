@@ -6,7 +6,7 @@ import { COMMON_PREFIXES, dct, rdfs, skos } from '../../rdf/vocabulary.js';
 import { checkConstraints, type Constraint, type Policy, type Requirement } from '../constraint.js';
 import type { RatingScale } from '../feedback.js';
 import { readySource, webSourcesWith } from '../ready-sources.js';
-import { PROPERTY_ROLES, type PropertyRole } from '../roles.js';
+import { ATTRIBUTE_USES, PROPERTY_ROLES, type AttributeUse, type PropertyRole } from '../roles.js';
 import { VERBS, type Verb } from '../verbs.js';
 import { checkContact, checkWebSource, type TermPair, type WebSource } from '../web-source.js';
 import { checkSentence, readSentenceKey, sentenceKey, type SentenceSelector } from '../wording.js';
@@ -120,6 +120,17 @@ export const DECLARED_SETTINGS = {
       editor.property(property),
       role,
     ],
+  }),
+
+  attributes: list({
+    type: '[AttributeSetting]',
+    description:
+      'The attributes of users whose use is not the default. By default a sensitive one is ignored, and no sentence names any.',
+    section: 'attribute',
+    change: 'merges',
+    check: (_property, use) => expect((ATTRIBUTE_USES as readonly string[]).includes(use), `${use} is not a use`),
+    elementsOf: (entries) => entries.map(([property, use]) => ({ property, use: use as AttributeUse })),
+    entryOf: ({ property, use }: { property: string; use?: AttributeUse }, editor) => [editor.attribute(property), use],
   }),
 
   publish: publication(
