@@ -4,9 +4,8 @@ import { quoted } from '../common/errors.js';
 import { itemsOfDomain } from '../graph/catalogue/known-classes.js';
 import type { Scope } from '../graph/privacy/scope.js';
 import type { ItemGraph } from '../graph/readers.js';
+import type { BitSet } from '../graph/tables/bit-set.js';
 import type { Node } from '../graph/tables/dictionary.js';
-import type { NodeSet } from '../graph/tables/node-set.js';
-import type { Statements } from '../graph/tables/statements.js';
 import {
   boundOf,
   checkConstraints,
@@ -17,7 +16,6 @@ import {
   type Requirement,
 } from '../model/constraint.js';
 import { isLiteral, valueOf, type Value } from '../rdf/term.js';
-import { HIDDEN_FROM } from '../rdf/vocabulary.js';
 
 /** One thing that must hold, and that is named, dropped or loosened as a whole. */
 export interface Clause {
@@ -30,7 +28,7 @@ export interface Clause {
   /** In place of the sentence that its constraint would give. */
   readonly objection?: string;
   /** Items outside it pass. */
-  readonly scope?: NodeSet;
+  readonly scope?: { readonly bits: BitSet };
 }
 
 const inFixedOrder = (_: string, value: unknown): unknown =>
@@ -72,18 +70,12 @@ export const seenWithin = (scope: Scope, clause: Clause): Clause =>
     ? clause
     : { ...clause, origin: 'policy', name: undefined, objection: 'Not offered here.' };
 
-function hidingClauses({ facts, terms }: Statements): Clause[] {
-  if (facts.uses.get(terms.find(HIDDEN_FROM)) === 0) return [];
-  const now = new Date().toISOString();
-  return [
-    {
-      key: 0,
-      constraint: { not: { property: [HIDDEN_FROM], max: now } },
-      origin: 'policy',
-      objection: 'Hidden or expired.',
-    },
-  ];
-}
+const NEVER_MET: Constraint = { not: {} };
+
+const hidingClauses = ({ withdrawn }: ItemGraph): Clause[] =>
+  withdrawn.isEmpty
+    ? []
+    : [{ key: 0, constraint: NEVER_MET, origin: 'policy', objection: 'Hidden or expired.', scope: withdrawn }];
 
 export const policyClauses = (graph: ItemGraph): Clause[] => [
   ...graph.settings.get('policies').map(({ name, where, domain }): Clause => ({
