@@ -23,10 +23,11 @@ async function everybody(engine, options = {}) {
 describe('every field, for every role', () => {
   const words = (text) => text.trim().split(/\s+/).sort();
   const PUBLIC = 'bundle domains explain item items paths recommendations resource resources rows _entities _service';
-  const OWN_WRITES = 'recordFeedback removeFeedback setInterests removeInterest upsertUsers';
+  const OWN_WRITES = 'recordFeedback removeFeedback removeEvent setInterests removeInterest upsertUsers';
   const ROOT_FIELDS = {
     public: `${PUBLIC} newVisitor`,
     user: `${PUBLIC} ${OWN_WRITES} tokenHolder user rejectReason restoreReason mergeUsers deleteUser`,
+    backend: `${PUBLIC} user recordFeedback`,
     feed: `${OWN_WRITES} upsertItems deleteItem hideItem showItem importFile mapping`,
     monitor: '',
   };

@@ -125,7 +125,9 @@ it('gives what the guide says, when it is followed in an empty folder', async ()
   for (const output of outputs) expect(stdout).toContain(output);
 
   const flags = /semrec serve(.*)/.exec(steps.join(''))[1].split(' ').filter(Boolean);
-  const { url } = await running(['serve', ...flags, '--data', join(cwd, 'semrec-data')]);
+  const SEMREC_BACKEND_KEY = 'a-backend-key-for-the-guide';
+  writeFileSync(join(cwd, 'backend.key'), SEMREC_BACKEND_KEY);
+  const { url } = await running(['serve', ...flags, '--data', join(cwd, 'semrec-data')], { SEMREC_BACKEND_KEY });
   writeFileSync(join(cwd, 'page.mjs'), script.replace('http://127.0.0.1:4000', url));
   const shown = async () => (await run(process.execPath, ['page.mjs'], { cwd })).stdout;
   expect(await shown()).toContain(page);
