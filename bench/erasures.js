@@ -4,7 +4,7 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { generate, HEAVY_USER, ITEM_CLASS } from './generate.js';
-import { load, percentile } from './load.js';
+import { percentile } from './load.js';
 import { commandOf, milliseconds, programIn, started, using } from './product.js';
 
 const SIZE = { items: 100_000, users: 20_000 };
@@ -14,6 +14,7 @@ const WRITE =
   'mutation ($user: ID!, $item: ID!) { recordFeedback(feedback: [{ user: $user, item: $item, kind: VIEW }]) { added } }';
 const PAUSE_MS = 5;
 const LEAST_SECONDS = 30;
+const HEAVY_AT = 15;
 
 /** What a server that has run for years remembers of those who left, as a backup has it. */
 function writeMarkers(folder) {
@@ -36,29 +37,37 @@ const identityOfRecord = (data) => statSync(join(data, 'record'), { throwIfNoEnt
 async function measure(program, data, files) {
   commandOf(program)('import', ...files, '--item-class', ITEM_CLASS, '--data', data);
   const flags = ['serve', '--data', data, '--port', '0', '--log-level', 'error'];
-  return using(started([program, ...flags], { SEMREC_AUTO_TRAIN: 'true' }), async ({ url, ask }) => {
-    const records = new Set([identityOfRecord(data)]);
+  return using(started([program, ...flags]), async (server) => {
+    // A server that has stood still for seconds closes its idle connections, with a request unread.
+    const ask = (...call) =>
+      server.ask(...call).catch((error) => (error.code === 'ECONNRESET' ? ask(...call) : Promise.reject(error)));
+    const first = identityOfRecord(data);
+    const records = new Set([first]);
     const erasures = [];
     const end = performance.now() + 1000 * LEAST_SECONDS;
     let isRunning = true;
     async function erase() {
-      // It goes on until a training has ended and its model serves.
-      for (let n = 0, afterTraining = 0; performance.now() < end || afterTraining < 3; n++) {
-        const id = n === 15 ? HEAVY_USER : n;
-        const call = () => ask(`mutation { deleteUser(id: "${id}") { removed } }`);
-        erasures.push((await Promise.all([milliseconds(call), sleep(1000)]))[0]);
-        records.add(identityOfRecord(data));
+      // It goes on until the record has been rewritten, and the model that the first erasure calls for serves.
+      for (let n = 0, afterTraining = 0; performance.now() < end || afterTraining < 3 || records.size < 2; n++) {
+        erasures.push(
+          milliseconds(() => ask(`mutation { deleteUser(id: "${n === HEAVY_AT ? HEAVY_USER : n}") { removed } }`)),
+        );
+        await Promise.all([sleep(1000), n === 0 && ask('mutation { train { state } }')]);
+        records.add(identityOfRecord(data) ?? first);
         if (readdirSync(data).includes('model.bin')) afterTraining++;
       }
+      return Promise.all(erasures);
     }
-    let sent = 0;
-    const next = () => ({ query: WRITE, variables: { user: `writer ${++sent % 2000}`, item: sent % SIZE.items } });
-    await load(url, 1, next, () => sent < 200);
-    const [waits] = await Promise.all([
-      load(url, 1, next, () => isRunning, PAUSE_MS),
-      erase().finally(() => (isRunning = false)),
-    ]);
-    records.delete(undefined);
+    async function write(goesOn) {
+      const waits = [];
+      for (let n = 0; goesOn(n); n++) {
+        waits.push(await milliseconds(() => ask(WRITE, { user: `writer ${n % 2000}`, item: n % SIZE.items })));
+        await sleep(PAUSE_MS);
+      }
+      return waits;
+    }
+    await write((n) => n < 200);
+    const [waits, times] = await Promise.all([write(() => isRunning), erase().finally(() => (isRunning = false))]);
     const ms = (time) => `${time.toFixed(1)} ms`;
     return {
       Erasures: erasures.length,
@@ -68,7 +77,8 @@ async function measure(program, data, files) {
       '99th percentile': ms(percentile(waits, 0.99)),
       'Longest write': ms(percentile(waits, 1)),
       'Writes over 100 ms': waits.filter((wait) => wait > 100).length,
-      'Median erasure': ms(percentile(erasures, 0.5)),
+      'Median erasure': ms(percentile(times, 0.5)),
+      'The erasure of 50,000 events': ms(times[HEAVY_AT]),
     };
   });
 }

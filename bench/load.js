@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
 import { KEY } from './product.js';
 
 const headers = { 'content-type': 'application/json', authorization: `Bearer ${KEY}` };
 
 /** Sends what `next` gives over some connections, one request at a time on each, while `goesOn`. Gives each one's time. */
-export async function load(url, connections, next, goesOn, pauseMs = 0) {
+export async function load(url, connections, next, goesOn) {
   const { origin, pathname: path } = new URL(url);
   const times = [];
   const pool = new Pool(origin, { connections });
@@ -16,7 +15,6 @@ export async function load(url, connections, next, goesOn, pauseMs = 0) {
       const answer = await (await pool.request({ path, method: 'POST', headers, body })).body.text();
       if (!answer.startsWith('{"data"') || answer.includes('"errors":')) throw new Error(answer);
       times.push(performance.now() - start);
-      if (pauseMs > 0) await sleep(pauseMs);
     }
   }
   await Promise.all(Array.from({ length: connections }, keepAsking)).finally(() => pool.close());

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { GraphIndex } from '../graph/graph-index.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { WriteResult } from '../model/change.js';
@@ -5,7 +6,7 @@ import type { Command } from '../model/command.js';
 import type { Writer } from '../writing/writer.js';
 
 /** A write of this many statements keeps the next one waiting for a few milliseconds. */
-export const STATEMENTS_A_WRITE = 250;
+export const STATEMENTS_A_WRITE = 100;
 
 export interface Target {
   readonly writer: Writer;
@@ -25,9 +26,12 @@ export async function shed(target: Target, rowsIn: (index: GraphIndex) => Row[])
       .slice(0, STATEMENTS_A_WRITE)
       .map((row) => index.tables.events.quadAt(row));
   for (let total = 0; ;) {
+    const started = performance.now();
     const events = await mutex.take(nextBatch);
     const removed = events.length > 0 ? (await target.execute({ type: 'dropEvents', events })).removed : 0;
     if (removed === 0) return total;
     total += removed;
+    // A request needs several passes of the event loop, and would meet one of these writes in each.
+    await sleep(performance.now() - started);
   }
 }

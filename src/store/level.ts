@@ -1,5 +1,5 @@
 import { ClassicLevel } from 'classic-level';
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf, SemrecError } from '../common/errors.js';
@@ -9,6 +9,7 @@ import { REMEDY } from './safe-quadstore.js';
 
 const FORMAT_VERSION = 1;
 const FORMAT_KEY = 'semrec:format';
+const LEVEL_OPTIONS = { writeBufferSize: 32 * 2 ** 20 };
 
 export type Entry = readonly [key: string, value: string];
 
@@ -27,7 +28,7 @@ async function opened(folder: string, name: string): Promise<ClassicLevel> {
   // LevelDB would start an empty database, and delete the files of the old one.
   if (files.some((file) => file.endsWith('.ldb') || file.endsWith('.log')) && !files.includes('CURRENT'))
     throw new SemrecError('STORE_UNREADABLE', `${name} cannot be opened: the file CURRENT is missing. ${REMEDY}`);
-  const level = new ClassicLevel(folder, { writeBufferSize: 32 * 2 ** 20 });
+  const level = new ClassicLevel(folder, LEVEL_OPTIONS);
   try {
     await level.open();
     return level;
@@ -92,6 +93,11 @@ export async function openLevel(dataFolder: string): Promise<ClassicLevel> {
   }
 }
 
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path);
+  await folder.sync().finally(() => folder.close());
+}
+
 /** A new database beside the present one, which then takes its place. No byte of the old one stays. */
 export class Replacement {
   private constructor(
@@ -124,11 +130,12 @@ export class Replacement {
     const { dataFolder } = this;
     const present = recordFolder(dataFolder);
     await Promise.all([this.level.close(), old.close()]);
-    await rename(present, spareFolder(dataFolder));
-    await rename(nextFolder(dataFolder), present);
-    const folder = await open(dataFolder);
-    await folder.sync().finally(() => folder.close());
-    return opened(present, dataFolder);
+    // Writes wait meanwhile, and on a busy machine each trip to another thread costs more than a renaming.
+    renameSync(present, spareFolder(dataFolder));
+    renameSync(nextFolder(dataFolder), present);
+    const level = new ClassicLevel(present, { ...LEVEL_OPTIONS, createIfMissing: false });
+    await Promise.all([level.open(), syncFolder(dataFolder)]);
+    return level;
   }
 
   /** Removes whichever of the two is not the record. Where that is undecided, the next start does. */

@@ -31,7 +31,7 @@ const isOutdated = (bytes: Buffer) =>
 
 /** Undefined where there is none. For the start, since it also removes what a crash left half written. */
 export async function loadModel(dataFolder: string): Promise<StoredModel | 'outdated' | undefined> {
-  await rm(`${modelFile(dataFolder)}.new`, { force: true });
+  await rm(`${modelFile(dataFolder)}.new`, { force: true }).catch(() => undefined);
   const bytes = await readFile(modelFile(dataFolder)).catch((error: unknown) => {
     if (codeOf(error) !== 'ENOENT') throw error;
   });

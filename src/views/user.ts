@@ -42,7 +42,11 @@ export class User extends Resource {
     const timeOf = (row: Row) => (Number.isNaN(events.at.get(row)) ? undefined : new Date(events.at.get(row)));
     const keyOf = (row: Row): SortKey => {
       const { item, kind, id, order, user, at } = events.eventAt(row);
-      return [-(timeOf(row)?.getTime() ?? -Number.MAX_SAFE_INTEGER), [item, kind, id, order, user, at].join(' ')];
+      const source = graph.terms.term(events.graph.get(row));
+      return [
+        -(timeOf(row)?.getTime() ?? -Number.MAX_SAFE_INTEGER),
+        [item, kind, id, order, user, at, source].join(' '),
+      ];
     };
     const view = ({ row }: { row: Row }): UserFeedback => {
       const { kind, value, context, id, order } = events.eventAt(row);

@@ -95,7 +95,6 @@ export class Belongings {
     const { facts } = tables;
     const around = this.#around;
     return withPartsOf(tables, rows, (fact, part, owned) => {
-      if (!isMerePart(tables, fact) && !around.mayBeOwned(fact)) return [];
       // The lines of an order that the person points to may point to the order, and not it to them.
       const mayHaveLines = this.names.includes(facts.subject.get(fact));
       const lines: Node[] = [];
@@ -104,7 +103,7 @@ export class Belongings {
         lines.push(facts.subject.get(reference));
         return !(mayHaveLines && this.#isLineOf(facts.subject.get(reference), part));
       });
-      return isShared ? [] : [part, ...lines];
+      return !isShared && (isMerePart(tables, fact) || around.mayBeOwned(fact)) ? [part, ...lines] : [];
     });
   }
 
