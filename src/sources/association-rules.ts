@@ -1,4 +1,4 @@
-import { evenSample, sum } from '../common/collections.js';
+import { evenSample, memo } from '../common/collections.js';
 import { GroupChoices } from '../graph/interactions/minimum-support.js';
 import { hasOrders, ordersOf, type Basket } from '../graph/interactions/purchases.js';
 import type { UserItemGraph } from '../graph/readers.js';
@@ -31,16 +31,34 @@ const SAMPLED_PEOPLE = 300;
 /** A large order says less about any two of its items. */
 const worthOf = ({ items }: Basket) => 1 / Math.sqrt(Math.max(1, items.size - 1));
 
-/** By item: the share of orders that have it, from a sample, those of one item too. It is what chance would put beside any other. */
-function sharesOfOrders(graph: UserItemGraph): Map<Node, number> {
-  const baskets = evenSample(graph.users.sorted, SAMPLED_PEOPLE).flatMap((user) => ordersOf(graph, user));
-  const all = sum(baskets.map(worthOf));
-  const shares = new Map<Node, number>();
-  for (const basket of baskets) {
-    charge(60 * basket.items.size);
-    for (const item of basket.items) shares.set(item, (shares.get(item) ?? 0) + worthOf(basket) / all);
+/** What some orders are worth: those of several items, and all of them. */
+class Worth {
+  ofSeveral = 0;
+  ofAll = 0;
+
+  add(order: Basket): void {
+    this.ofAll += worthOf(order);
+    if (order.items.size > 1) this.ofSeveral += worthOf(order);
   }
-  return shares;
+}
+
+/**
+ * From a sample: how much of some orders chance would give another item. It is reckoned among the orders of several
+ * items and among all, and the lower counts, so that a shop of mostly single orders has its pairs too.
+ */
+function chanceIn(graph: UserItemGraph): (orders: Worth, other: Node) => number {
+  const total = new Worth();
+  const byItem = new Map<Node, Worth>();
+  for (const order of evenSample(graph.users.sorted, SAMPLED_PEOPLE).flatMap((user) => ordersOf(graph, user))) {
+    charge(60 * order.items.size);
+    total.add(order);
+    for (const item of order.items) memo(byItem, item, () => new Worth()).add(order);
+  }
+  return (orders, other) => {
+    const worth = byItem.get(other);
+    if (!worth?.ofSeveral) return 0;
+    return Math.min((orders.ofSeveral * worth.ofSeveral) / total.ofSeveral, (orders.ofAll * worth.ofAll) / total.ofAll);
+  };
 }
 
 /** What each of an item's buyers had in the same orders, and what all those orders are worth. */
@@ -49,17 +67,17 @@ function companionsOf(graph: UserItemGraph, item: Node, mostBuyers: number) {
   const audience = interactions.byItem.targetsOf(item);
   const share = mostBuyers / audience.length;
   const byBuyer = new Map<Node, Map<Node, number>>();
-  let orders = 0;
+  const orders = new Worth();
   for (const buyer of audience) {
     if (interactions.sampleKeyOf(buyer) >= share) continue;
     const companions = new Map<Node, number>();
-    for (const basket of ordersOf(graph, buyer)) {
+    for (const order of ordersOf(graph, buyer)) {
       charge(20);
-      if (!basket.items.has(item)) continue;
-      charge(60 * basket.items.size);
-      const worth = worthOf(basket);
-      orders += worth;
-      for (const other of basket.items) companions.set(other, (companions.get(other) ?? 0) + worth);
+      if (!order.items.has(item)) continue;
+      charge(60 * order.items.size);
+      const worth = worthOf(order);
+      orders.add(order);
+      for (const other of order.items) companions.set(other, (companions.get(other) ?? 0) + worth);
     }
     if (companions.delete(item) && companions.size > 0) byBuyer.set(buyer, companions);
   }
@@ -68,14 +86,14 @@ function companionsOf(graph: UserItemGraph, item: Node, mostBuyers: number) {
 
 /** Gives a function that finds an item's rules. */
 function ruleFinder(graph: UserItemGraph, choices: GroupChoices, mostBuyers: number): (item: Node) => Link[] {
-  let shares: Map<Node, number> | undefined;
+  let chance: ReturnType<typeof chanceIn> | undefined;
   return (item) => {
     const { byBuyer, orders } = companionsOf(graph, item, mostBuyers);
     if (byBuyer.size < graph.interactions.minGroupSize) return [];
-    const byChance = (shares ??= sharesOfOrders(graph));
+    const byChance = (chance ??= chanceIn(graph));
     const { sums } = choices.ofLists(graph.interactions, byBuyer, graph.terms.size);
     const weightOf = (other: Node, slot: number) =>
-      (sums[slot] - LEAST_LIFT * orders * (byChance.get(other) ?? 0)) / (byBuyer.size + SHRINKAGE);
+      (sums[slot] - LEAST_LIFT * byChance(orders, other)) / (byBuyer.size + SHRINKAGE);
     return strongestLinks(graph, choices, weightOf, LINKS_AN_ITEM);
   };
 }
