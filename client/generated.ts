@@ -198,6 +198,17 @@ export type FeedbackKind =
   /** Looked at; `value` is how often. */
   | 'VIEW';
 
+/** Why an item’s own facts keep it from being offered. */
+export type HoldReason =
+  /** They are expired. */
+  | 'EXPIRED'
+  /** They are not yet published. */
+  | 'SCHEDULED'
+  /** They are drafts or unpublished. */
+  | 'UNPUBLISHED'
+  /** They are withdrawn. */
+  | 'WITHDRAWN';
+
 /** How much somebody cares for a topic. */
 export type InterestInput = {
   /** When the interest holds, such as "work". Leave it out for always. */
@@ -509,6 +520,8 @@ export type Upload = {
   force?: boolean;
   /** Read it as if it had this extension. */
   format?: string | null | undefined;
+  /** Undoes `offerDespite`. */
+  holdBackBy?: Array<string> | null | undefined;
   /** In place of `base64`: what `POST /admin/upload` answered when it was sent the file. */
   id?: string | null | undefined;
   /** Offer the instances of this class. A table’s rows become such. */
@@ -523,6 +536,10 @@ export type Upload = {
   mapping?: unknown;
   /** It names the source, and its extension tells the format. */
   name: string;
+  /** Columns or properties whose values are from now on to hold no item back. */
+  offerDespite?: Array<string> | null | undefined;
+  /** Columns or properties that users and the public are to read, whatever the mapping says. */
+  publish?: Array<string> | null | undefined;
   /** How a quote inside a quoted cell is written. */
   quotes?: QuoteStyle | null | undefined;
   /** Swap the source for this file, instead of adding to it. */
@@ -535,6 +552,8 @@ export type Upload = {
   skipInvalid?: boolean;
   /** File it under this source. By default, under its name. */
   source?: string | null | undefined;
+  /** Those that they are not to read. */
+  unpublish?: Array<string> | null | undefined;
   /** What a rating of 0, or an empty one, means. */
   unrated?: RowMeaning | null | undefined;
 };
@@ -590,7 +609,7 @@ export type PreviewQueryVariables = Exact<{
 }>;
 
 
-export type PreviewQuery = { preview: { notes: Array<string>, mapping: unknown, sample: Array<Array<string>>, publicProperties: Array<string>, unpublishedProperties: Array<string>, counts: { facts: number, events: number, rows: number }, changes: { newItems: number, knownItems: number, newUsers: number, strayEvents: number } } };
+export type PreviewQuery = { preview: { notes: Array<string>, mapping: unknown, sample: Array<Array<string>>, publicProperties: Array<string>, unpublishedProperties: Array<string>, publicColumns: Array<string>, removed: number, counts: { facts: number, events: number, rows: number }, heldBack: Array<{ property: string, reason: HoldReason, count: number, isOverruled: boolean }>, changes: { newItems: number, knownItems: number, newUsers: number, strayEvents: number } } };
 
 export type ImportFileMutationVariables = Exact<{
   file: Upload;
@@ -598,6 +617,11 @@ export type ImportFileMutationVariables = Exact<{
 
 
 export type ImportFileMutation = { importFile: { addedFacts: number, addedFeedback: number, removed: number, skipped: number, skipReasons: Array<string>, notes: Array<string> } };
+
+export type UnpublishedPropertiesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type UnpublishedPropertiesQuery = { settings: { unpublishedProperties: Array<string> } };
 
 export type SourcesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1636,6 +1660,14 @@ export const PreviewDocument = new TypedDocumentString(`
     sample
     publicProperties
     unpublishedProperties
+    publicColumns
+    removed
+    heldBack {
+      property
+      reason
+      count
+      isOverruled
+    }
     changes {
       newItems
       knownItems
@@ -1654,6 +1686,13 @@ export const ImportFileDocument = new TypedDocumentString(`
     skipped
     skipReasons
     notes
+  }
+}
+    `);
+export const UnpublishedPropertiesDocument = new TypedDocumentString(`
+    query unpublishedProperties {
+  settings {
+    unpublishedProperties
   }
 }
     `);
@@ -3281,6 +3320,9 @@ export function getSdk<C>(requester: Requester<C>) {
     },
     importFile(variables: ImportFileMutationVariables, options?: C): Promise<ImportFileMutation> {
       return requester<ImportFileMutation, ImportFileMutationVariables>(ImportFileDocument, variables, options) as Promise<ImportFileMutation>;
+    },
+    unpublishedProperties(variables?: UnpublishedPropertiesQueryVariables, options?: C): Promise<UnpublishedPropertiesQuery> {
+      return requester<UnpublishedPropertiesQuery, UnpublishedPropertiesQueryVariables>(UnpublishedPropertiesDocument, variables, options) as Promise<UnpublishedPropertiesQuery>;
     },
     sources(variables?: SourcesQueryVariables, options?: C): Promise<SourcesQuery> {
       return requester<SourcesQuery, SourcesQueryVariables>(SourcesDocument, variables, options) as Promise<SourcesQuery>;

@@ -1,6 +1,7 @@
-import { ID, InputType, Int, ObjectType } from 'type-graphql';
+import { ID, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 import type { TableKind } from '../src/importing/tables/options.js';
 import type { FeedbackKind } from '../src/model/feedback.js';
+import { HOLD_REASONS, type HoldReason } from '../src/model/import.js';
 import {
   COLUMN_MEANINGS,
   COLUMN_ROLES,
@@ -99,6 +100,18 @@ export class Upload {
     'Go on where the file looks like a mistake, as when it would drop more than half of its source.',
   )
   force!: boolean;
+
+  @Optional(() => [String], 'Columns or properties that users and the public are to read, whatever the mapping says.')
+  publish?: string[];
+
+  @Optional(() => [String], 'Those that they are not to read.')
+  unpublish?: string[];
+
+  @Optional(() => [String], 'Columns or properties whose values are from now on to hold no item back.')
+  offerDespite?: string[];
+
+  @Optional(() => [String], 'Undoes `offerDespite`.')
+  holdBackBy?: string[];
 }
 
 @ObjectType({ description: 'How much a file holds.' })
@@ -113,19 +126,48 @@ class ReadCounts {
   rows!: number;
 }
 
-@ObjectType({ description: 'What a table would change. All are 0 for any other file.' })
+@ObjectType({ description: 'What an import means for the catalogue and the users.' })
 class ImportChanges {
   @Required(() => Int, 'Items or variants that the catalogue does not have yet.') newItems!: number;
 
-  @Required(() => Int, 'Rows about those that it has.') knownItems!: number;
+  @Required(() => Int, 'Those that it has, and that the file describes.') knownItems!: number;
 
   @Required(() => Int, 'Users who are not known yet.') newUsers!: number;
 
   @Required(() => Int, 'Events on something that is not in the catalogue.') strayEvents!: number;
 }
 
-@ObjectType({ description: 'How a file would be read.' })
+const HoldReasonEnum = Object.fromEntries(Object.keys(HOLD_REASONS).map((name) => [name, name]));
+registerEnumType(HoldReasonEnum, {
+  name: 'HoldReason',
+  description: 'Why an item’s own facts keep it from being offered.',
+  valuesConfig: Object.fromEntries(
+    Object.entries(HOLD_REASONS).map(([name, words]) => [name, { description: `They are ${words}.` }]),
+  ),
+});
+
+@ObjectType({ description: 'The items that one property keeps from being offered or read, for one reason.' })
+class HeldBack {
+  @Required(() => ID, 'As `offerDespite` takes it.') property!: string;
+
+  @Required(() => HoldReasonEnum, 'What its values say of them.') reason!: HoldReason;
+
+  @Required(() => Int, 'How many items and variants.') count!: number;
+
+  @Required(() => Boolean, 'Whether the admin has them offered all the same.') isOverruled!: boolean;
+}
+
+@ObjectType({ description: 'How a file would be read, and the plan that `importFile` would carry out.' })
 export class Preview {
+  @Required(() => Int, 'New facts.')
+  addedFacts!: number;
+
+  @Required(() => Int, 'New events.')
+  addedFeedback!: number;
+
+  @Required(() => Int, 'Facts and events that would be dropped or superseded.')
+  removed!: number;
+
   @Required(() => ReadCounts, 'How much it holds.')
   counts!: ReadCounts;
 
@@ -141,11 +183,17 @@ export class Preview {
   @Required(() => ImportChanges, 'What it would change.')
   changes!: ImportChanges;
 
-  @Required(() => [String], 'Its columns or properties that users and the public could read.')
+  @Required(() => [String], 'Of the properties that it concerns, those that users and the public could read.')
   publicProperties!: string[];
 
   @Required(() => [String], 'Those that they could not.')
   unpublishedProperties!: string[];
+
+  @Required(() => [String], 'For a table of items, the columns whose properties would be public.')
+  publicColumns!: string[];
+
+  @Required(() => [HeldBack], 'Its drafts, and what is withdrawn, expired or not yet published.')
+  heldBack!: HeldBack[];
 }
 
 @ObjectType({ description: 'What an import changed.' })

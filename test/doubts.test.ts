@@ -95,7 +95,10 @@ describe('an import in doubt', () => {
   it('shows only the first lines that it would skip', async () => {
     const [file] = filesWith({ 'a.csv': `user,item\n${',1\n'.repeat(500)}a,1` });
     const { stdout } = await semrec('import', file, '--dry-run', '--skip-invalid', '--data', scratch());
-    expect([stdout.match(/user is missing/g).length, stdout]).toEqual([20, expect.stringContaining('480 more lines')]);
+    expect([stdout.match(/user is missing/g).length, stdout]).toEqual([
+      20,
+      expect.stringContaining('It would skip 500, among them'),
+    ]);
   });
 });
 

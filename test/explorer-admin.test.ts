@@ -66,6 +66,34 @@ describe.runIf(BROWSER)('importing in the explorer', () => {
     await page.getByText('It adds 2 new items.').waitFor();
   });
 
+  it('makes no products of people, and opens nothing that its controls show as closed', async () => {
+    const engine = await openEngine();
+    const { url } = await serve(engine, ACCESS);
+    const page = await pageAt(`${url}/#key=${KEY}&page=Import`);
+    const importing = async () => (await press(page, 'Import'), page.getByRole('status').getByText(/added/i).waitFor());
+    const open = async () =>
+      (await clientOf(url, null).ask('{ items { nodes { id number(property: "price") } } }')).items.nodes;
+    await upload(page, 'people.csv', 'id,name,email,city\nu1,Ada,ada@example.org,Ulm\nu2,Ben,ben@example.org,Jena\n');
+    await page.getByLabel('Use of city').selectOption('Filters only');
+    await page.getByLabel('Its rows are').selectOption('Users');
+    await page.getByText('It adds 2 new users.').waitFor();
+    expect(await page.getByLabel('Use of city').inputValue()).toBe('FILTER');
+    await importing();
+    expect([engine.graph.users.size, await open()]).toEqual([2, []]);
+
+    const shop = 'id,name,price,active\n1,Mug,10,1\n2,Cup,9,0\n';
+    await upload(page, 'shop.csv', shop);
+    await page.getByLabel('Use of price').selectOption('Admin only');
+    await importing();
+    expect(await open()).toEqual([{ id: '1', number: null }]);
+    await upload(page, 'shop.csv', shop);
+    await page.getByLabel('Use of price').selectOption('Filters only');
+    await page.getByLabel('Hold back 1 item that “active” marks as withdrawn').uncheck();
+    expect([await page.getByLabel('price is public').isChecked(), await violations(page)]).toEqual([false, []]);
+    await importing();
+    expect(await open()).toEqual(['1', '2'].map((id) => ({ id, number: null })));
+  });
+
   it('reads a mended file anew, and shows skipped rows and orders that match nothing', async () => {
     const page = await open(await engineWith(FILMS), 'page=Import');
     const [path] = filesWith({ 'ratings.csv': 'user,item,rating\nada,dune,4\nben,dune,many\n' });
@@ -80,10 +108,9 @@ describe.runIf(BROWSER)('importing in the explorer', () => {
     await page.getByRole('region', { name: 'Skipped rows' }).getByText('ratings.csv:4').waitFor();
 
     await upload(page, 'orders.csv', 'user,item\nada,x1\nben,x2\n');
-    await page.getByText('not in the catalogue, which will not be offered: 2').waitFor();
-    await press(page, 'Import');
     await page.getByRole('alert').getByText('x1').waitFor();
     await page.getByLabel('Go on although it looks like a mistake').check();
+    await page.getByText('not in the catalogue, which will not be offered: 2').waitFor();
     await press(page, 'Import');
     await page.getByText('Added 2 events.').waitFor();
     await follow(page, 'Overview');
@@ -92,6 +119,19 @@ describe.runIf(BROWSER)('importing in the explorer', () => {
 });
 
 describe.runIf(BROWSER)("the admin's pages", () => {
+  it('publish nothing that is named among the features of a domain', async () => {
+    const engine = await openEngine();
+    await importFiles(engine, { 'shop.csv': 'id,supplier\n1,Factory 0\n' }, { itemClasses: ['schema:Product'] });
+    const page = await open(engine, 'page=Domains');
+    await press(page, 'Edit Product');
+    await press(page, 'Add a property');
+    await page.getByLabel('Property', { exact: true }).fill('supplier');
+    await page.getByText('Only the admin can read supplier').waitFor();
+    await press(page, 'Save');
+    await eventually(() => engine.graph.settings.domains.at(0)?.features).toHaveLength(1);
+    expect(engine.settings.unpublishedProperties).toEqual(['supplier']);
+  });
+
   it('edit a scenario in a form beside its preview, and neither overwrite nor copy one', async () => {
     const engine = await engineWith(FILMS);
     const page = await open(engine, 'page=Scenarios&user=ada');

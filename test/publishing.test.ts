@@ -150,7 +150,7 @@ describe('a column that is no usual catalogue fact', () => {
     expect((await semrec('publish', 'cost_price', ...data)).stdout).toMatch(
       /^Public: labels, cost_price, .*\nNot public: .*supplier_email\.\n$/,
     );
-    expect((await semrec(...importing, '--dry-run')).stdout).toMatch(/can read: id, name, image, price, cost_price\./);
+    expect((await semrec(...importing, '--dry-run')).stdout).toMatch(/can read: cost_price, id, image, name, price\./);
   });
 });
 

@@ -1,8 +1,12 @@
-import { describe, expect, it } from 'vitest';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, vi } from 'vitest';
 import { withoutFlags } from '../src/importing/remedies.js';
-import { engineWith } from './support/engine.js';
+import { running, semrec } from './support/cli.js';
+import { engineWith, openEngine } from './support/engine.js';
 import { FILMS } from './support/films.js';
-import { KEY, serve } from './support/http.js';
+import { scratch } from './support/folders.js';
+import { clientOf, KEY, serve } from './support/http.js';
 import { ACCESS, FEED_KEY, tokenOf } from './support/tokens.js';
 
 const send = (url, body, key = KEY) =>
@@ -35,6 +39,66 @@ describe('a held file', () => {
     for (const key of [FEED_KEY, await tokenOf('ada')]) expect((await send(url, 'a', key)).ok).toBe(false);
     expect(await refusal(IMPORT, { file: { name: 'a.csv', id: '../../etc/hostname' } })).toMatch(/^NOT_FOUND/);
   });
+});
+
+describe('no copy of an upload stays on the disk', () => {
+  const PERSON = 'zq-erika';
+  const ORDERS = `user,item\n${PERSON},mug\n`;
+  const DELETE = 'mutation ($id: ID!) { deleteUser(id: $id) { removed } }';
+  const heldId = async (url, text) => (await (await send(url, text)).json()).data.id;
+  const filesIn = (folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .map((name) => join(folder, name))
+      .filter((path) => statSync(path).isFile());
+  const copiesIn = (folder) => filesIn(folder).filter((path) => readFileSync(path).includes(PERSON));
+
+  it('after a crash during its import, a restart, a deletion and a compaction', async () => {
+    const [data, temporary] = [scratch(), scratch()];
+    const start = () => running(['serve', '--data', data], { SEMREC_ADMIN_KEY: KEY, TMPDIR: temporary });
+    const first = await start();
+    const { ask, post } = clientOf(first.url);
+    await ask(IMPORT, { file: { name: 'old.csv', base64: btoa(ORDERS) } });
+    const id = await heldId(first.url, ORDERS + Array.from({ length: 100_000 }, (_, n) => `u${n},cup`).join('\n'));
+    const importing = post(IMPORT, { file: { name: 'orders.csv', id } }).catch(() => 'cut short');
+    await vi.waitFor(() => expect(filesIn(join(data, 'spool'))).toHaveLength(2), { interval: 5, timeout: 30_000 });
+    await first.stop('SIGKILL');
+    expect([await importing, copiesIn(join(data, 'spool')).length]).toEqual(['cut short', 2]);
+
+    await clientOf((await start()).url).ask(DELETE, { id: PERSON });
+    expect((await semrec('compact', '--data', data)).status).toBe(0);
+    expect([copiesIn(data), copiesIn(temporary)]).toEqual([[], []]);
+  });
+
+  it('once a user is deleted, though a visitor cannot take it from the admin', async () => {
+    const data = scratch();
+    const { url, ask, refusal } = await serve(await openEngine(data), ACCESS);
+    const file = { name: 'orders.csv', id: await heldId(url, ORDERS) };
+    const { user, token } = (await clientOf(url, null).ask('mutation { newVisitor { user token } }')).newVisitor;
+    await clientOf(url, token).ask(DELETE, { id: user });
+    await ask(IMPORT, { file });
+    await ask(DELETE, { id: PERSON });
+    expect(copiesIn(join(data, 'spool'))).toEqual([]);
+    expect(await refusal(IMPORT, { file })).toMatch(/^NOT_FOUND: .* Choose it again/);
+  });
+
+  it('and a cleaner that removes their folder breaks no later one', async () => {
+    const data = scratch();
+    const { url, ask, refusal } = await serve(await openEngine(data));
+    const lost = await heldId(url, ORDERS);
+    rmSync(join(data, 'spool'), { recursive: true });
+    expect(await refusal(IMPORT, { file: { name: 'a.csv', id: lost } })).toMatch(/^NOT_FOUND: .* Choose it again/);
+    rmSync(join(data, 'spool'), { recursive: true });
+    const { importFile } = await ask(IMPORT, { file: { name: 'a.csv', id: await heldId(url, ORDERS) } });
+    expect(importFile.addedFeedback).toBe(1);
+  });
+});
+
+it('leaves a held file alone when a command runs on the same folder', async () => {
+  const data = scratch();
+  const { url } = await running(['serve', '--data', data], { SEMREC_ADMIN_KEY: KEY });
+  const { id } = (await (await send(url, 'user,item\nada,mug\n')).json()).data;
+  expect(await semrec('export', '--data', data)).toMatchObject({ status: 0, stdout: '' });
+  expect((await clientOf(url).ask(IMPORT, { file: { name: 'a.csv', id } })).importFile.addedFeedback).toBe(1);
 });
 
 describe('a doubt about an upload', () => {

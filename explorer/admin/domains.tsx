@@ -13,6 +13,8 @@ function DomainForm({ domain, change }: { domain: DomainInput; change: (changes:
   const inUse = useRead('domainFields', {}).data?.domains.flatMap(({ features }) =>
     features.map(({ property }) => property),
   );
+  const unpublished = useRead('unpublishedProperties', {}).data?.settings.unpublishedProperties ?? [];
+  const closed = unpublished.filter((id) => [domain.features].flat().some((feature) => feature?.property === id));
   const properties = (key: 'features' | 'userAttributes', title: string, noun: string) => (
     <Entries<WeighedPropertyInput>
       title={title}
@@ -69,6 +71,12 @@ function DomainForm({ domain, change }: { domain: DomainInput; change: (changes:
         <Amount label="Highest rating" value={domain.ratingScale?.max} onChange={(amount) => scale('max', amount)} />
       </div>
       {properties('features', 'Properties of its items', 'property')}
+      {closed.length > 0 && (
+        <p className="quiet">
+          Only the admin can read {closed.join(', ')}, and a domain does not change that. To open a property, run{' '}
+          <code>semrec publish NAME</code>.
+        </p>
+      )}
       {properties('userAttributes', 'Attributes of its users', 'user attribute')}
       <datalist id={known}>
         {[...new Set(inUse)].map((property) => (

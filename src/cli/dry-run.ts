@@ -1,12 +1,11 @@
 import { sum } from '../common/collections.js';
-import { Ids } from '../graph/identity/ids.js';
-import { publicationKey } from '../graph/privacy/publication.js';
-import { Tables } from '../graph/tables/tables.js';
-import { Disclosure, disclosureNotes } from '../importing/disclosure.js';
-import { previewsOf } from '../importing/preview.js';
-import type { ImportPart } from '../model/import.js';
+import { GraphIndex } from '../graph/graph-index.js';
+import { planImport } from '../importing/importer.js';
+import { notesOnAccess } from '../importing/plan-notes.js';
+import { noting, type Reading } from '../importing/readings.js';
+import { LISTED_REASONS, type ImportOptions, type ImportPart, type ImportPlan } from '../model/import.js';
 import { familyOf, type ColumnMapping, type Mapping, type TableMapping } from '../model/mapping.js';
-
+import { Mutex } from '../scheduling/mutex.js';
 import { mappingFile, writeMapping } from './mappings.js';
 import type { KnowledgeBase } from './remote.js';
 import { counted, print } from './terminal.js';
@@ -40,47 +39,47 @@ function mappingLines(file: string, mapping: TableMapping): string[] {
   ];
 }
 
-/** What the knowledge base has said of its properties. The feed key may not ask, and then their names decide. */
-async function choicesIn(base: KnowledgeBase | undefined): Promise<Tables> {
-  const tables = new Tables();
-  const answer = await base
-    ?.query<{ settings: Record<string, string[]> }>(
-      '{ settings { publicProperties publish unpublishedProperties unpublish } }',
-      {},
-    )
-    .catch(() => undefined);
-  for (const [list, ids] of Object.entries(answer?.settings ?? {})) {
-    for (const id of ids) {
-      const key = publicationKey(tables.settings, new Ids(tables).term(id, 'property'));
-      tables.settings.set({ section: 'published', key, value: String(!list.startsWith('un')) });
-    }
-  }
-  return tables;
+/** For "Added" and "Would add". */
+export const additions = ({ addedFacts, addedFeedback }: ImportPlan): string =>
+  `${counted(addedFacts, 'fact')} and ${counted(addedFeedback, 'feedback event')}`;
+
+export function skipLines(verb: string, { skipped, skipReasons }: ImportPlan): string[] {
+  const listed = skipReasons.slice(0, LISTED_REASONS).map((reason) => `  ${reason}`);
+  const heading = `${verb} ${skipped.toLocaleString('en')}${skipped > listed.length ? ', among them' : ''}:`;
+  return skipped > 0 ? [heading, ...listed] : [];
 }
 
-/** Reads the files as an import would, shows how, and stores nothing but mappings to edit. */
+async function showMappings(readings: readonly Reading[], data: string): Promise<void> {
+  for (const { name, source, mapping, whole } of readings) {
+    if (!mapping || !whole) continue;
+    const path = mappingFile(data, source, familyOf(mapping));
+    await writeMapping(path, whole);
+    print([...mappingLines(name, mapping), `To change that, edit ${path}. Imports of this source use it.`]);
+  }
+}
+
+/** Shows the import's plan, and stores nothing but mappings to edit. Without `base`, there is no knowledge base yet. */
 export async function dryRun(
   parts: AsyncIterable<ImportPart>,
-  flags: { data: string; mapping?: string },
+  options: ImportOptions,
+  data: string,
   base?: KnowledgeBase,
 ): Promise<void> {
-  const disclosure = new Disclosure(await choicesIn(base));
-  const previews = await previewsOf(parts, (part) => disclosure.note(part));
-  for (const { name, source, notes, mapping, whole } of previews) {
-    if (mapping && whole) {
-      const path = mappingFile(flags.data, source, familyOf(mapping));
-      await writeMapping(path, whole);
-      print([...mappingLines(name, mapping), `To change that, edit ${path}. Imports of this source use it.`]);
-    }
-    if (notes.length > 0) print(notes);
-  }
+  const readings: Reading[] = [];
+  const noted = noting(parts, readings);
+  const planning =
+    base?.planImport(noted, options) ?? planImport({ index: new GraphIndex(), mutex: new Mutex() }, noted, options);
+  // Where the import would be refused, a mapping is often the remedy.
+  const plan = await planning.finally(() => showMappings(readings, data));
   const found = Object.entries({ facts: 'fact', events: 'feedback event', rows: 'row' }).flatMap(([kind, noun]) => {
-    const count = sum(previews.map(({ counts }) => counts[kind as keyof typeof counts]));
+    const count = sum(readings.map(({ counts }) => counts[kind as keyof typeof counts]));
     return count > 0 ? counted(count, noun) : [];
   });
-
   print([
-    ...disclosureNotes(disclosure.open, disclosure.closed),
+    `It would add ${additions(plan)}${plan.removed > 0 ? `, and remove ${counted(plan.removed, 'older statement')}` : ''}.`,
+    ...skipLines('It would skip', plan),
+    ...plan.notes,
+    ...notesOnAccess(plan),
     `Read ${found.join(', ') || 'nothing'}. Nothing was imported.`,
   ]);
 }

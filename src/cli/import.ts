@@ -5,7 +5,7 @@ import { readFiles, type FileOptions } from '../importing/files.js';
 import { EXTENSIONS } from '../importing/formats.js';
 import { TABLE_KINDS } from '../importing/tables/options.js';
 import { FEEDBACK_KINDS } from '../model/feedback.js';
-import { LISTED_REASONS, type ImportSummary } from '../model/import.js';
+import { choicesIn, type ImportChoices, type ImportSummary } from '../model/import.js';
 import {
   COLUMN_MEANINGS,
   COLUMN_ROLES,
@@ -18,7 +18,7 @@ import {
 import { isHttp } from '../model/web-source.js';
 import type { RuleSet } from '../queries/rules.js';
 import { hasRecord } from '../store/level.js';
-import { dryRun } from './dry-run.js';
+import { additions, dryRun, skipLines } from './dry-run.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import { findMapping, keepingMappings } from './mappings.js';
 import { RemoteKnowledgeBase, type KnowledgeBase } from './remote.js';
@@ -26,6 +26,7 @@ import { secretIn } from './serve-options.js';
 import { choiceOption, collect, counted, dataOption, print } from './terminal.js';
 
 type Flags = FileOptions &
+  ImportChoices &
   Partial<Record<`${ColumnRole}Column`, string>> & {
     data: string;
     url?: string;
@@ -33,8 +34,6 @@ type Flags = FileOptions &
     domain?: string;
     itemClass?: string[];
     userClass?: string[];
-    replace?: boolean;
-    force?: boolean;
   };
 
 function adviceOnItems({ totals, commonestClasses, feedbackOutsideCatalogue }: ImportSummary): string[] {
@@ -54,14 +53,10 @@ function adviceOnItems({ totals, commonestClasses, feedbackOutsideCatalogue }: I
 }
 
 function summaryLines(summary: ImportSummary): string[] {
-  const { addedFacts, addedFeedback, removed, skipped, notes, totals } = summary;
-  const skipReasons = summary.skipReasons.slice(0, LISTED_REASONS);
+  const { removed, notes, totals } = summary;
   return [
-    `Added ${counted(addedFacts, 'fact')} and ${counted(addedFeedback, 'feedback event')}${removed > 0 ? `; removed ${counted(removed, 'older statement')}` : ''}.`,
-    ...(skipped > 0
-      ? [`Skipped ${skipped.toLocaleString('en')}${skipped > skipReasons.length ? ', among them' : ''}:`]
-      : []),
-    ...skipReasons.map((reason) => `  ${reason}`),
+    `Added ${additions(summary)}${removed > 0 ? `; removed ${counted(removed, 'older statement')}` : ''}.`,
+    ...skipLines('Skipped', summary),
     ...notes,
     `The knowledge base has ${counted(totals.items, 'item')}, ${counted(totals.users, 'user')}, ${counted(totals.facts, 'fact')} and ${counted(totals.feedback, 'feedback event')}.`,
     ...adviceOnItems(summary),
@@ -98,14 +93,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     flags.url
       ? work((opened = distant(flags.url)))
       : withKnowledgeBase(flags.data, { create: true }, (base) => work((opened = base)));
-  if (flags.dryRun)
-    return flags.url || hasRecord(flags.data) ? withBase((base) => dryRun(parts, flags, base)) : dryRun(parts, flags);
-  const options = {
-    itemClasses: flags.itemClass,
-    userClasses: flags.userClass,
-    replace: flags.replace,
-    force: flags.force,
-  };
+  const options = { ...choicesIn(flags), itemClasses: flags.itemClass, userClasses: flags.userClass };
+  if (flags.dryRun) {
+    const show = (base?: KnowledgeBase) => dryRun(parts, options, flags.data, base);
+    return flags.url || hasRecord(flags.data) ? withBase(show) : show();
+  }
   bar.start(1, 0);
   const kept = keepingMappings(parts, flags.data);
   const lines = await withBase(async (base) => [
@@ -130,11 +122,15 @@ export function importCommand(): Command {
     .option('--source <name>', "file everything under this name (default: each file's name)")
     .option('--replace', 'swap the source for these files, instead of adding to it')
     .option('--force', 'go on where the files look like a mistake, as when --replace drops most of a source')
+    .option('--publish <name>', 'let users and the public read this column or property (repeatable)', collect)
+    .option('--unpublish <name>', 'keep this column or property from them (repeatable)', collect)
+    .option('--offer-despite <name>', 'from now on, hold no item back by this column or property (repeatable)', collect)
+    .option('--hold-back-by <name>', 'undo --offer-despite (repeatable)', collect)
     .option('--skip-invalid', 'report and skip bad lines of Turtle, N-Triples, N-Quads and tables')
     .option('--base <iri>', 'resolve relative IRIs against this')
     .addOption(choiceOption('--format <extension>', 'read the files as if they had this extension', EXTENSIONS))
     .option('--encoding <name>', 'of text that is not UTF-8, such as windows-1252 or utf-16')
-    .option('--dry-run', 'show how the files would be read, and write each table’s mapping for editing')
+    .option('--dry-run', 'show what the import would store and open, and write each table’s mapping for editing')
     .optionsGroup('Tables:')
     .addOption(choiceOption('--as <kind>', 'what their rows are (default: by their headers)', TABLE_KINDS))
     .option('--mapping <file>', 'how to read a table')

@@ -22,6 +22,7 @@ function local(engine: Engine): KnowledgeBase {
   let started: Promise<ApolloServer<Context>> | undefined;
   return {
     import: (parts, options) => engine.import(parts, options),
+    planImport: (parts, options) => engine.planImport(parts, options),
     export: (source) => engine.export(source),
     backup: () => engine.backup(),
     lists: (request) => engine.lists(request),

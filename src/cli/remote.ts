@@ -6,13 +6,14 @@ import { pipeline } from 'node:stream/promises';
 import { SemrecError, type ErrorCode } from '../common/errors.js';
 import type { Evaluation, EvaluationOptions } from '../jobs/evaluate.js';
 import type { ListsRequest } from '../jobs/lists.js';
-import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
+import type { ImportOptions, ImportPart, ImportPlan, ImportSummary } from '../model/import.js';
 import type { MappingFamily, TableMapping } from '../model/mapping.js';
 import type { Notice } from '../server/notice.js';
 
 /** What commands need, from the folder itself or from the server that holds it. */
 export interface KnowledgeBase {
   import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary>;
+  planImport(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportPlan>;
   export(source?: string): AsyncIterable<string | Buffer>;
   backup(): AsyncIterable<string | Buffer>;
   lists(request: ListsRequest): AsyncIterable<string | Buffer>;
@@ -59,12 +60,12 @@ export class RemoteKnowledgeBase implements KnowledgeBase {
     return this.query('{ __typename }', {}).then(Boolean, () => false);
   }
 
-  async import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary> {
-    async function* lines() {
-      yield `${JSON.stringify(options)}\n`;
-      for await (const part of parts) yield `${JSON.stringify(part)}\n`;
-    }
-    return read(await this.#post('/admin/import', lines()));
+  import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary> {
+    return this.#sendParts(options, parts);
+  }
+
+  planImport(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportPlan> {
+    return this.#sendParts(['dry run', options], parts);
   }
 
   export(source?: string): AsyncGenerator<Buffer> {
@@ -97,6 +98,14 @@ export class RemoteKnowledgeBase implements KnowledgeBase {
 
   close(): Promise<void> {
     return Promise.resolve();
+  }
+
+  async #sendParts<T>(request: object, parts: AsyncIterable<ImportPart>): Promise<T> {
+    async function* lines() {
+      yield `${JSON.stringify(request)}\n`;
+      for await (const part of parts) yield `${JSON.stringify(part)}\n`;
+    }
+    return read(await this.#post('/admin/import', lines()));
   }
 
   async *#download(path: string, body: Iterable<string>): AsyncGenerator<Buffer> {

@@ -1,26 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
+import { Spool as DataSpool } from '../engine/spool.js';
 
 /** Files on their way to or from the object store, so that a failure of the network is never taken for bad content. */
-export class Spool {
-  private constructor(private readonly folder: string) {}
-
-  /** It empties what a crash left behind. */
-  static async open(dataFolder: string): Promise<Spool> {
-    const folder = join(dataFolder, 'spool');
-    await rm(folder, { recursive: true, force: true });
-    await mkdir(folder, { mode: 0o700 });
-    return new Spool(folder);
-  }
-
-  async withFile<T>(work: (path: string) => Promise<T>): Promise<T> {
-    const path = join(this.folder, randomUUID());
-    return work(path).finally(() => rm(path, { force: true }));
+export class Spool extends DataSpool {
+  /** The engine has emptied what a crash left behind. */
+  static open(dataFolder: string): Promise<Spool> {
+    return Promise.resolve(new Spool(dataFolder));
   }
 }
 

@@ -3,13 +3,13 @@ import { at, badInput, quoted, SemrecError } from '../common/errors.js';
 import { domainNamed } from '../graph/catalogue/known-classes.js';
 import type { Graph } from '../graph/graph.js';
 import { exportRecord, exportUser } from '../importing/exporter.js';
-
+import { planImport } from '../importing/importer.js';
 import type { Evaluation, EvaluationOptions } from '../jobs/evaluate.js';
 import { allLists, type ListsRequest } from '../jobs/lists.js';
 import type { WriteResult } from '../model/change.js';
 import type { Command, EntityInput, KeyedCommand } from '../model/command.js';
 import type { DomainDocument } from '../model/domain.js';
-import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
+import type { ImportOptions, ImportPart, ImportPlan, ImportSummary } from '../model/import.js';
 import { checkCount } from '../model/limits.js';
 import type { MappingFamily, TableMapping } from '../model/mapping.js';
 import type { Scenario } from '../model/scenario.js';
@@ -52,11 +52,13 @@ import { Writer } from '../writing/writer.js';
 import { Enricher } from './enricher.js';
 import { Outcomes } from './outcomes.js';
 import { Snapshots } from './snapshots.js';
+import { Spool } from './spool.js';
 import { Trainer } from './trainer.js';
 import { subjectsWritten, unknownIn } from './unknowns.js';
+import { WritesErasingUploads } from './upload-erasure.js';
 import { Uploads, type Upload } from './uploads.js';
 import { rehearse } from './warm-up.js';
-import { Writes } from './writes.js';
+import type { Writes } from './writes.js';
 
 export interface EngineOptions extends WebOptions {
   /** Milliseconds since 1970. */
@@ -116,10 +118,14 @@ export class Engine implements Parts {
     checkWebOptions(web);
     const record = await RecordStore.open(folder, reserveMegabytes);
     try {
+      const spool = new Spool(folder);
+      await spool.clear();
       const snapshots = new Snapshots(folder, record, snapshotFrom);
       const index = await snapshots.load();
       const trainer = await Trainer.open(folder, index, spareCores);
-      const writes = new Writes(new Writer(record, index, clock), trainer, snapshots);
+      const writer = new Writer(record, index, clock);
+      const uploads = new Uploads(writer, spool);
+      const writes = new WritesErasingUploads(uploads.held, writer, trainer, snapshots);
       const base = {
         get graph() {
           return index.graph;
@@ -131,7 +137,7 @@ export class Engine implements Parts {
         trainer,
         outcomes: new Outcomes(writes, clock),
         enricher: new Enricher(base, trainer, web, clock),
-        uploads: new Uploads(base),
+        uploads,
       });
     } catch (error) {
       await record.close();
@@ -331,6 +337,11 @@ export class Engine implements Parts {
     return this.writes.import(parts, { ...options, dataOnly: !this.session.isTrusted });
   }
 
+  /** What `import` would do now. It stores nothing. */
+  planImport(parts: AsyncIterable<ImportPart>, options: ImportOptions = {}): Promise<ImportPlan> {
+    return planImport(this.writer, parts, { ...options, dataOnly: !this.session.isTrusted });
+  }
+
   importUpload(upload: Upload): Promise<ImportSummary> {
     return this.uploads.import(upload, (parts, options) => this.import(parts, options));
   }
@@ -372,7 +383,7 @@ export class Engine implements Parts {
 
   /** Lets the writes that have begun finish. */
   async close(): Promise<void> {
-    await Promise.all([this.enricher.stop(), this.trainer.stop(), this.outcomes.flush(), this.uploads.held.close()]);
+    await Promise.all([this.enricher.stop(), this.trainer.stop(), this.outcomes.flush(), this.uploads.held.dropAll()]);
     await this.writes.close();
   }
 }

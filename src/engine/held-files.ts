@@ -1,11 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { link, rm } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { LRUCache } from 'lru-cache';
-import { SemrecError } from '../common/errors.js';
+import { codeOf, SemrecError } from '../common/errors.js';
+import type { Spool } from './spool.js';
 
 export const MAX_UPLOAD_BYTES = 2 ** 31;
 const HELD = { max: 8, ttl: 3_600_000 };
@@ -13,17 +12,10 @@ const HELD = { max: 8, ttl: 3_600_000 };
 export const tooLarge = (): SemrecError =>
   new SemrecError('LIMIT_EXCEEDED', 'An upload can be at most 2 GB. Gzip the file, or use semrec import.');
 
-async function* limited(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let size = 0;
-  for await (const piece of bytes) {
-    if ((size += piece.length) > MAX_UPLOAD_BYTES) throw tooLarge();
-    yield piece;
-  }
-}
+const notHeld = () => new SemrecError('NOT_FOUND', 'This server does not hold that file any more. Choose it again.');
 
 /** Files that were sent once, to be previewed many times and then imported. Each goes an hour after its last use. */
 export class HeldFiles {
-  #folder?: Promise<string>;
   readonly #paths = new LRUCache<string, string>({
     ...HELD,
     ttlAutopurge: true,
@@ -31,26 +23,46 @@ export class HeldFiles {
     dispose: (path) => void rm(path, { force: true }),
   });
 
+  /** `checkRoom` throws where the disk, which the record needs too, is nearly full. */
+  constructor(
+    private readonly spool: Spool,
+    private readonly checkRoom: () => void,
+  ) {}
+
   /** Gives the id by which an upload names it. */
   async hold(bytes: AsyncIterable<Buffer>): Promise<string> {
-    const id = randomUUID();
-    const path = join(await (this.#folder ??= mkdtemp(join(tmpdir(), 'semrec-uploads-'))), id);
-    await pipeline(limited(bytes), createWriteStream(path)).catch(async (error: unknown) => {
+    this.checkRoom();
+    const path = await this.spool.newPath();
+    await pipeline(this.#limited(bytes), createWriteStream(path, { mode: 0o600 })).catch(async (error: unknown) => {
       await rm(path, { force: true });
       throw error;
     });
-    this.#paths.set(id, path);
-    return id;
+    this.#paths.set(basename(path), path);
+    return basename(path);
   }
 
-  pathOf(id: string): string {
-    const path = this.#paths.get(id);
-    if (!path) throw new SemrecError('NOT_FOUND', 'This server does not hold that file any more. Choose it again.');
-    return path;
+  /** Gives the file a second name, under which it outlasts being dropped. */
+  async linkTo(id: string, path: string): Promise<void> {
+    const held = this.#paths.get(id);
+    if (!held) throw notHeld();
+    await link(held, path).catch((error: unknown) => {
+      throw codeOf(error) === 'ENOENT' ? notHeld() : error;
+    });
   }
 
-  async close(): Promise<void> {
+  /** They are off the disk when it resolves. */
+  async dropAll(): Promise<void> {
+    const paths = [...this.#paths.values()];
     this.#paths.clear();
-    if (this.#folder) await rm(await this.#folder, { recursive: true, force: true });
+    await Promise.all(paths.map((path) => rm(path, { force: true })));
+  }
+
+  async *#limited(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let size = 0;
+    for await (const piece of bytes) {
+      if ((size += piece.length) > MAX_UPLOAD_BYTES) throw tooLarge();
+      this.checkRoom();
+      yield piece;
+    }
   }
 }

@@ -1,23 +1,28 @@
-import { link, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import { at, badInput, quoted, SemrecError } from '../common/errors.js';
-import type { Graph } from '../graph/graph.js';
-import { Disclosure } from '../importing/disclosure.js';
 import { firstLinesOf, readFiles, type FileOptions } from '../importing/files.js';
 import { EXTENSIONS, type Extension } from '../importing/formats.js';
-import { Outlook } from '../importing/outlook.js';
-import { previewsOf, SAMPLE_ROWS, type Preview } from '../importing/preview.js';
+import { planImport } from '../importing/importer.js';
+import { noting, SAMPLE_ROWS, type Reading } from '../importing/readings.js';
 import { withoutFlags } from '../importing/remedies.js';
-import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
+import {
+  choicesIn,
+  LISTED_REASONS,
+  type ImportChoices,
+  type ImportOptions,
+  type ImportPart,
+  type ImportPlan,
+  type ImportSummary,
+} from '../model/import.js';
 import { familyOf, type MappingFamily, type TableMapping } from '../model/mapping.js';
+import type { Writer } from '../writing/writer.js';
 import { HeldFiles } from './held-files.js';
+import type { Spool } from './spool.js';
 
 /** A file that came in a request, or that is held from an earlier one. */
 export interface Upload
-  extends
-    Omit<FileOptions, 'findMapping' | 'onProgress' | 'itemClasses' | 'format' | 'dryRun'>,
-    Pick<ImportOptions, 'replace' | 'force'> {
+  extends Omit<FileOptions, 'findMapping' | 'onProgress' | 'itemClasses' | 'format' | 'dryRun'>, ImportChoices {
   readonly name: string;
   readonly base64?: string;
   readonly id?: string;
@@ -26,19 +31,26 @@ export interface Upload
   readonly mapping?: unknown;
 }
 
-export interface UploadPreview extends Preview {
-  readonly changes: Outlook;
-  readonly publicProperties: readonly string[];
-  readonly unpublishedProperties: readonly string[];
-}
+export type UploadPreview = Reading & ImportPlan;
 
-interface Reading {
+interface Opened {
   readonly path: string;
   readonly options: FileOptions;
-  parts(isDryRun: boolean): AsyncIterable<ImportPart>;
+  readonly parts: (isDryRun: boolean) => AsyncIterable<ImportPart>;
 }
 
 const causeOf = (text: string) => withoutFlags(text).cause;
+
+const inPlainWords = <T extends ImportPlan>(plan: T): T => ({
+  ...plan,
+  notes: plan.notes.map(causeOf),
+  skipReasons: plan.skipReasons.map(causeOf),
+});
+
+const optionsOf = (upload: Upload): ImportOptions => ({
+  ...choicesIn(upload),
+  itemClasses: upload.itemClass ? [upload.itemClass] : undefined,
+});
 
 function checkedFormat(format?: string): Extension | undefined {
   const known = EXTENSIONS.find((extension) => extension === format);
@@ -48,21 +60,30 @@ function checkedFormat(format?: string): Extension | undefined {
 
 /** Imports by way of the API. */
 export class Uploads {
-  readonly held = new HeldFiles();
+  readonly held: HeldFiles;
 
-  constructor(private readonly base: { readonly graph: Graph }) {}
+  constructor(
+    private readonly writer: Writer,
+    private readonly spool: Spool,
+  ) {
+    this.held = new HeldFiles(spool, () => writer.record.checkWritable());
+  }
 
   firstLines(upload: Upload): Promise<(readonly string[])[]> {
     return this.#read(upload, ({ path, options }) => firstLinesOf(path, SAMPLE_ROWS, options));
   }
 
   preview(upload: Upload): Promise<UploadPreview> {
-    const { graph } = this.base;
-    const [changes, disclosure] = [new Outlook(graph), new Disclosure(graph.tables)];
-    return this.#read(upload, async (reading) => {
-      const [preview] = await previewsOf(reading.parts(true), (part) => (changes.note(part), disclosure.note(part)));
-      const { open: publicProperties, closed: unpublishedProperties } = disclosure;
-      return { ...preview, notes: preview.notes.map(causeOf), changes, publicProperties, unpublishedProperties };
+    return this.#read(upload, async ({ parts }) => {
+      const readings: Reading[] = [];
+      const plan = inPlainWords(await planImport(this.writer, noting(parts(true), readings), optionsOf(upload)));
+      const unlisted = plan.skipReasons.length - LISTED_REASONS;
+      const notes = [
+        ...plan.skipReasons.slice(0, LISTED_REASONS),
+        ...(unlisted > 0 ? [`${upload.name}: ${plan.skipped - LISTED_REASONS} more lines would be skipped.`] : []),
+        ...plan.notes,
+      ];
+      return { ...readings[0], ...plan, notes };
     });
   }
 
@@ -70,16 +91,12 @@ export class Uploads {
     upload: Upload,
     run: (parts: AsyncIterable<ImportPart>, options: ImportOptions) => Promise<ImportSummary>,
   ): Promise<ImportSummary> {
-    return this.#read(upload, async (reading) => {
-      const { replace, force } = upload;
-      const summary = await run(reading.parts(false), { itemClasses: reading.options.itemClasses, replace, force });
-      return { ...summary, notes: summary.notes.map(causeOf), skipReasons: summary.skipReasons.map(causeOf) };
-    });
+    return this.#read(upload, async ({ parts }) => inPlainWords(await run(parts(false), optionsOf(upload))));
   }
 
   /** Messages name the file as its sender does, and errors say which options would settle them. */
-  async #read<T>(upload: Upload, work: (reading: Reading) => Promise<T>): Promise<T> {
-    const { name, base64, id, itemClass, mapping, format, ...rest } = upload;
+  async #read<T>(upload: Upload, work: (opened: Opened) => Promise<T>): Promise<T> {
+    const { name, base64, id, mapping, format, ...rest } = upload;
     if (name !== basename(name) || !/^[^.\0][^\0]{0,199}$/.test(name))
       throw badInput(`${quoted(name)} is not the name of a file`);
     if ((base64 === undefined) === (id === undefined)) throw badInput('give either `base64` or `id`');
@@ -87,15 +104,16 @@ export class Uploads {
     const chosen = mapping === undefined ? undefined : at('mapping', () => checkedMapping(mapping));
     const findMapping = (source: string, family: MappingFamily) =>
       Promise.resolve(
-        chosen && familyOf(chosen) === family ? chosen : this.base.graph.settings.mappingOf(source, family),
+        chosen && familyOf(chosen) === family ? chosen : this.writer.index.tables.settings.mappingOf(source, family),
       );
     const options = {
       ...rest,
       format: checkedFormat(format),
-      itemClasses: itemClass ? [itemClass] : undefined,
+      itemClasses: optionsOf(upload).itemClasses,
       findMapping,
     };
-    const folder = await mkdtemp(join(tmpdir(), 'semrec-upload-'));
+    if (id === undefined) this.writer.record.checkWritable();
+    const folder = await this.spool.newPath();
     const path = join(folder, name);
     const plain = (text: string) => text.replaceAll(folder + sep, '');
     let drafted: TableMapping | undefined;
@@ -110,14 +128,15 @@ export class Uploads {
       }
     }
     try {
-      await (id === undefined ? writeFile(path, base64 ?? '', 'base64') : link(this.held.pathOf(id), path));
+      await mkdir(folder);
+      await (id === undefined ? writeFile(path, base64 ?? '', 'base64') : this.held.linkTo(id, path));
       return await work({ path, options, parts });
     } catch (error) {
       if (!(error instanceof SemrecError)) throw error;
       const message = plain(error.message);
       throw new SemrecError(error.code, message, { data: { ...withoutFlags(message), mapping: drafted } });
     } finally {
-      await rm(folder, { recursive: true });
+      await rm(folder, { recursive: true, force: true });
     }
   }
 }

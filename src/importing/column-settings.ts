@@ -1,6 +1,6 @@
 import { quoted } from '../common/errors.js';
 import { usualRole } from '../graph/features/roles.js';
-import { publicationKey } from '../graph/privacy/publication.js';
+import { isUsuallyPublic, publicationKey } from '../graph/privacy/publication.js';
 import type { ColumnMapping } from '../model/mapping.js';
 import type { Settings } from '../model/settings/settings.js';
 import { foldedName, plainIri } from '../rdf/ids.js';
@@ -13,6 +13,11 @@ interface StagedColumn {
   readonly column: ColumnMapping;
   /** In the source's last mapping. */
   readonly earlier?: ColumnMapping;
+}
+
+export function stagePublication(staged: Settings, present: Settings, property: Term, isPublic: boolean): void {
+  const key = publicationKey(present, publicationKey(staged, property));
+  staged.set({ section: 'published', key, value: String(isPublic) });
 }
 
 /**
@@ -30,14 +35,19 @@ export function stageColumn(
   const known = (staged.section('column').get(key) ?? present.section('column').get(key))?.split(' ') ?? [];
   if (column.type !== 'ignore')
     staged.set({ section: 'column', key, value: [...new Set([...known, predicate])].sort().join(' ') });
-  if (published !== undefined && published !== earlier?.published)
-    staged.set({ section: 'published', key: publicationKey(present, usual), value: String(published) });
+  if (published !== undefined && published !== earlier?.published) stagePublication(staged, present, usual, published);
+  // What opened a column goes with it.
+  if (column.type === 'ignore' && earlier?.published && earlier.type !== 'ignore' && !isUsuallyPublic(usual))
+    stagePublication(staged, present, usual, false);
 
   const unsaid = earlier?.role ? [earlier.role] : [usualRole(plainIri('property', name)), usualRole(usual)];
   if (!role || unsaid.includes(role)) return [];
   // No file makes a private property public, but for the mapping that made it private.
-  if (present.roleOf(usual) === 'PRIVATE' && role !== 'PRIVATE' && earlier?.role !== 'PRIVATE')
+  const leavesPrivate = present.roleOf(usual) === 'PRIVATE' && role !== 'PRIVATE';
+  if (leavesPrivate && earlier?.role !== 'PRIVATE')
     return [`${quoted(name)} stays PRIVATE, as the settings have it; updateSettings gives it another role`];
+  // A new use is no wish to show it.
+  if (leavesPrivate && !published) stagePublication(staged, present, usual, false);
   staged.set({ section: 'role', key: usual, value: role });
   return [];
 }

@@ -1,10 +1,17 @@
 import { sum } from '../common/collections.js';
 import { placed, quoted } from '../common/errors.js';
 import { classAndSubclasses } from '../graph/catalogue/item-classes.js';
+import type { GraphIndex } from '../graph/graph-index.js';
 import type { Graph } from '../graph/graph.js';
 import { ratingScaleOf } from '../graph/interactions/scales.js';
 import type { Tables } from '../graph/tables/tables.js';
-import { KEPT_REASONS, type ImportOptions, type ImportPart, type ImportSummary } from '../model/import.js';
+import {
+  KEPT_REASONS,
+  type ImportOptions,
+  type ImportPart,
+  type ImportPlan,
+  type ImportSummary,
+} from '../model/import.js';
 import { familyOf } from '../model/mapping.js';
 import { MAPPING_SECTIONS } from '../model/settings/settings.js';
 import { rdf } from '../rdf/vocabulary.js';
@@ -13,23 +20,27 @@ import type { Stamp } from '../store/journal.js';
 import { scaleCheck } from '../writing/feedback.js';
 import type { Writer } from '../writing/writer.js';
 import { censusOf, commonestClasses } from './census.js';
+import { checkPublishesNothing, markHolds, stagePublications } from './choices.js';
 import { dataIn } from './data-only.js';
-import { checkPublishesNothing, notesOnDisclosure } from './disclosure.js';
+import { notesOnAccess } from './plan-notes.js';
+import { planOf, type Plan } from './plan.js';
 import { checkPlausible, type FileYield } from './plausibility.js';
 import { publish } from './publication.js';
 import type { LeftOut } from './reconciliation.js';
 import { addInterest, RowWriter } from './row-writer.js';
-import { Stage } from './stage.js';
+import { nowhere, Stage } from './stage.js';
 
 interface Remarks {
   skipped: number;
   readonly skipReasons: string[];
   readonly notes: string[];
   readonly files: FileYield[];
+  /** Those of the files, without the ones that an export names. */
+  readonly sources: string[];
 }
 
 async function fill(stage: Stage, present: Tables, parts: AsyncIterable<ImportPart>): Promise<Remarks> {
-  const remarks: Remarks = { skipped: 0, skipReasons: [], notes: [], files: [] };
+  const remarks: Remarks = { skipped: 0, skipReasons: [], notes: [], files: [], sources: [] };
   let file: FileYield = { name: '', isEmpty: true, items: [] };
   let table: RowWriter | undefined;
   const note = (text: string) => void remarks.notes.push(`${file.name}: ${text}.`);
@@ -41,6 +52,7 @@ async function fill(stage: Stage, present: Tables, parts: AsyncIterable<ImportPa
     switch (part.type) {
       case 'file':
         remarks.files.push((file = { name: part.name, isEmpty: true, items: [] }));
+        remarks.sources.push(part.source);
         return stage.beginFile(part.source);
       case 'rdf':
         each(part.prefixes, ([name, namespace]) => stage.prefixes.offer(name, namespace));
@@ -135,6 +147,44 @@ function skipsOf({ erased, merged, removedFeedback, deletedItems }: LeftOut): { 
   return { count: sum(skips.map(([, count]) => count)), reasons: skips.map(([what, count]) => `${what}: ${count}`) };
 }
 
+/** Reads all the parts into a stage. It throws where they are bad, or hardly what was meant. */
+async function prepare(
+  index: GraphIndex,
+  stage: Stage,
+  parts: AsyncIterable<ImportPart>,
+  options: ImportOptions,
+): Promise<Remarks> {
+  const remarks = await fill(stage, index.tables, options.dataOnly ? dataIn(parts, options, index) : parts);
+  remarks.notes.push(...checkPlausible(index.graph, stage, options, remarks.files));
+  stagePublications(stage, index.tables, options);
+  if (options.dataOnly) checkPublishesNothing(stage.tables.settings, index.tables.settings);
+  await paced(markHolds(stage, remarks.sources));
+  await stage.finish();
+  remarks.notes.push(...(await notesOnTimes(stage)));
+  return remarks;
+}
+
+function reportOf({ effects, leftOut }: Plan, stage: Stage, { skipped, skipReasons, notes }: Remarks): ImportPlan {
+  const skips = skipsOf(leftOut);
+  return {
+    ...effects,
+    skipped: skipped + skips.count,
+    skipReasons: [...skips.reasons, ...skipReasons],
+    notes: [...notes, ...stage.prefixes.refusals.values()],
+  };
+}
+
+/** What `runImport` would do now, by the same steps short of writing. It throws where that would. */
+export async function planImport(
+  { index, mutex }: Pick<Writer, 'index' | 'mutex'>,
+  parts: AsyncIterable<ImportPart>,
+  options: ImportOptions,
+): Promise<ImportPlan> {
+  const stage = new Stage(nowhere(), index.tables, options.replace ?? false, scaleCheck(index), Date.now());
+  const remarks = await prepare(index, stage, parts, options);
+  return reportOf(await mutex.take(() => paced(planOf(index, stage, options))), stage, remarks);
+}
+
 /** All of it or nothing. Other writes go on until the moment of publishing; other imports must wait. */
 export async function runImport(
   writer: Writer,
@@ -144,31 +194,25 @@ export async function runImport(
 ): Promise<ImportSummary> {
   // What cannot be published is refused before it is read.
   writer.timeOf(stamp);
+  const { index, record } = writer;
   const now = stamp.logged?.time ?? Date.now();
-  const stage = new Stage(writer.record, writer.index.tables, options.replace ?? false, scaleCheck(writer.index), now);
+  const stage = new Stage(record, index.tables, options.replace ?? false, scaleCheck(index), now);
   try {
-    const { skipped, skipReasons, notes, files } = await fill(
-      stage,
-      writer.index.tables,
-      options.dataOnly ? dataIn(parts, options, writer.index) : parts,
-    );
-    notes.push(...checkPlausible(writer.index.graph, stage, options, files));
-    await stage.finish();
-    notes.push(...(await notesOnTimes(stage)));
-    if (options.dataOnly) checkPublishesNothing(stage.tables.settings, writer.index.tables.settings);
+    const remarks = await prepare(index, stage, parts, options);
     const hasRatings = stage.tables.events.ratingCount > 0;
-    const { leftOut, retired, ...counts } = await writer.mutex.take(() => publish(writer, stage, options, stamp));
-    await writer.record.sweep(retired);
-    const { graph } = writer.index;
-    const skips = skipsOf(leftOut);
+    const plan = await writer.mutex.take(async () => {
+      const planned = await paced(planOf(index, stage, options));
+      await publish(writer, stage, planned, stamp);
+      return planned;
+    });
+    await record.sweep(plan.publication.retire);
+    const { graph } = index;
+    const report = reportOf(plan, stage, remarks);
     return {
-      ...counts,
-      skipped: skipped + skips.count,
-      skipReasons: [...skips.reasons, ...skipReasons],
+      ...report,
       notes: [
-        ...notes,
-        ...(await paced(notesOnDisclosure(graph, stage.tables))),
-        ...stage.prefixes.refusals.values(),
+        ...report.notes,
+        ...notesOnAccess(report),
         ...(hasRatings ? notesOnScale(graph.tables) : []),
         ...emptyClasses(graph, [options.itemClasses ?? [], options.userClasses ?? []].flat()),
       ],

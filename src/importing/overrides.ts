@@ -55,7 +55,10 @@ export function* overridesOf(graph: Graph, stage: Stage, { facts: outcome, overr
       ...(restated.get(subject) ?? []).flatMap((one) => (one.predicates.includes(predicates[0]) ? one.source : [])),
       ...stage.tables.facts.from(subject, predicates).map((one) => tables.sourceOf(stage.tables.facts.graph.get(one))),
     ];
-    const hasEnded = stage.replaces && stage.generations.has(overrider) && !speakers.includes(overrider);
+    const isUnread = (source: string) => stage.unread.get(source)?.includes(predicates[0]) ?? false;
+    if (isUnread(sourceOf(row))) return void remove.push(quad);
+    const isSwapped = (stage.replaces && stage.generations.has(overrider)) || isUnread(overrider);
+    const hasEnded = isSwapped && !speakers.includes(overrider);
     if (!hasEnded && !speakers.includes(sourceOf(row))) return;
     remove.push(quad);
     const staying = facts.from(subject, predicates).filter((one) => facts.isLocal(one) && !gone.has(one));

@@ -70,6 +70,7 @@ export class Reconciliation {
     yield* this.#rejectRemovedFeedback(departures);
     yield* this.#rejectDeletedItems();
     yield* this.#supersedeValues();
+    yield* this.#dropUnread();
     yield* this.#supersedeEvents();
     yield* this.#supersedeUpserts();
     return this;
@@ -203,6 +204,19 @@ export class Reconciliation {
         const again = tables.facts.matching(subject, facts.predicate.get(row), facts.object.get(row));
         if (again.every((fact) => overruled.has(fact))) this.#supersede(row, source);
       }
+    });
+  }
+
+  /** A column that is no longer read takes along all that it gave, also to rows that today's file lacks. */
+  *#dropUnread(): Work {
+    const { facts } = this.present;
+    const { unread, tables, replaces } = this.stage;
+    yield* forEach(unread.size > 0 && !replaces ? facts.rows() : [], (row) => {
+      if (
+        unread.get(this.#sourceOf(facts, row))?.includes(facts.predicate.get(row)) &&
+        !tables.facts.findRowOf(facts, row)
+      )
+        this.facts.superseded.add(row);
     });
   }
 

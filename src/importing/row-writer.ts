@@ -1,4 +1,4 @@
-import { memo } from '../common/collections.js';
+import { addTo, memo } from '../common/collections.js';
 import { badInput, quoted } from '../common/errors.js';
 import { PropertyNames } from '../graph/identity/property-names.js';
 import type { Node } from '../graph/tables/dictionary.js';
@@ -6,7 +6,7 @@ import type { Tables } from '../graph/tables/tables.js';
 import { conceptAt, factsAlong, pathOf } from '../model/category.js';
 import { isFeedback } from '../model/feedback.js';
 import type { InterestInput } from '../model/interest.js';
-import { isLink, propertyOfColumn, type MappedRow, type Mapping } from '../model/mapping.js';
+import { isLink, propertyOfColumn, type ColumnMapping, type MappedRow, type Mapping } from '../model/mapping.js';
 import { literalOf, type Term, type Value } from '../rdf/term.js';
 import { HIDDEN_FROM, OTHER_ID, rdf, rdfs, semrec, usualSpelling, VARIANT_OF, wi } from '../rdf/vocabulary.js';
 import { propertyTerm, subjectTerm } from '../writing/feedback.js';
@@ -41,14 +41,20 @@ export class RowWriter {
     const { ids } = stage.prefixes;
     const properties = new PropertyNames(present, ids);
     const { settings } = stage.tables;
-    const earlier = present.settings.mappingOf(stage.source)?.columns ?? {};
+    const before = present.settings.mappingOf(stage.source);
+    const isAlike = before?.as === mapping.as && before.layout === mapping.layout;
+    const earlier = before?.columns ?? {};
+    const predicateOf = (name: string, column: ColumnMapping) =>
+      propertyTerm({ ids, properties }, propertyOfColumn(name, column));
     this.#columns = Object.entries(mapping.columns).map(([name, column]) => {
       const { type } = column;
-      const predicate = propertyTerm({ ids, properties }, propertyOfColumn(name, column));
+      const last = columnFor(earlier, name);
+      // A column's name finds what it was once mapped to, which would keep it there.
+      const isUnmapped = isAlike && last?.property !== undefined && column.property === undefined;
+      const predicate = isUnmapped ? ids.term(propertyOfColumn(name, column), 'property') : predicateOf(name, column);
+      if (mapping.as === 'items') stage.columns.set(name, predicate);
       if (isFeedback({ predicate })) throw badInput(`${quoted(name)} cannot be mapped to feedback`);
-      this.notes.push(
-        ...stageColumn(settings, present.settings, { name, predicate, column, earlier: columnFor(earlier, name) }),
-      );
+      this.notes.push(...stageColumn(settings, present.settings, { name, predicate, column, earlier: last }));
       const termOf = (value: Value) =>
         type === 'category'
           ? this.#category(String(value))
@@ -84,6 +90,26 @@ export class RowWriter {
       ...(mapping.soldOut ? [this.#inStock] : []),
     ];
     this.#replaced = present.vocabulary(...written.filter((predicate) => predicate !== TYPE));
+
+    if (isAlike) this.#noteUnread(earlier, written, predicateOf);
+    else if (before && before.as !== mapping.as && !stage.replaces)
+      this.notes.push(`the ${before.as} that this source has stay; if they were a mistake, add --replace`);
+  }
+
+  /** The properties that the source's last mapping wrote, and that no column of any of its files writes now. */
+  #noteUnread(
+    earlier: Mapping['columns'],
+    written: readonly Term[],
+    predicateOf: (name: string, column: ColumnMapping) => Term,
+  ): void {
+    const { stage, present, mapping } = this;
+    const read = Object.entries(earlier)
+      .filter(([, { type }]) => type !== 'ignore')
+      .map(([name, column]) => ({ name, predicate: predicateOf(name, column) }));
+    const elsewhere = read.filter(({ name }) => positionOf(Object.keys(mapping.columns), name) < 0);
+    const kept = [TYPE, ...written, ...elsewhere.map(({ predicate }) => predicate)];
+    for (const { predicate } of read.filter((column) => !kept.includes(column.predicate)))
+      for (const node of present.vocabulary(predicate)) addTo(stage.unread, stage.source, node);
   }
 
   #category(text: string): Term {

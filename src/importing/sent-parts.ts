@@ -61,7 +61,17 @@ const OPTIONS: z.ZodType<ImportOptions> = z.object({
   userClasses: z.array(text).optional(),
   replace: z.boolean().optional(),
   force: z.boolean().optional(),
+  publish: z.array(text).optional(),
+  unpublish: z.array(text).optional(),
+  offerDespite: z.array(text).optional(),
+  holdBackBy: z.array(text).optional(),
 });
+
+/** A dry run's options come in a list, which a server that knows no dry runs refuses rather than imports. */
+const REQUEST = z.union([
+  OPTIONS.transform((options) => ({ options, isDryRun: false })),
+  z.tuple([z.literal('dry run'), OPTIONS]).transform(([, options]) => ({ options, isDryRun: true })),
+]);
 
 function read<T>(schema: z.ZodType<T>, line: string): T {
   try {
@@ -74,7 +84,7 @@ function read<T>(schema: z.ZodType<T>, line: string): T {
   }
 }
 
-export const optionsIn = (line: string): ImportOptions => read(OPTIONS, line);
+export const requestIn = (line: string): { options: ImportOptions; isDryRun: boolean } => read(REQUEST, line);
 
 export async function* partsIn(lines: AsyncIterable<string>): AsyncGenerator<ImportPart> {
   for await (const line of lines) yield read(PART, line);

@@ -3,9 +3,10 @@ import { inBatches, memo } from '../common/collections.js';
 import { badInput } from '../common/errors.js';
 import { BitSet } from '../graph/tables/bit-set.js';
 import type { Node } from '../graph/tables/dictionary.js';
+import { FactTable } from '../graph/tables/fact-table.js';
 import type { Row } from '../graph/tables/row-index.js';
 import { Tables } from '../graph/tables/tables.js';
-import type { StoredQuad } from '../model/change.js';
+import { DIRECT, type StoredQuad } from '../model/change.js';
 import {
   addedUp,
   checkSameEvent,
@@ -44,9 +45,20 @@ export interface Replacement {
   readonly source: string;
 }
 
+/** Where a stage is written. */
+export type StageStore = Pick<RecordStore, 'newGeneration' | 'commit' | 'sweep'>;
+
+/** For a stage that is only planned, and never published. */
+export function nowhere(): StageStore {
+  let generation = DIRECT;
+  return { newGeneration: () => ++generation, commit: () => Promise.resolve(), sweep: () => Promise.resolve() };
+}
+
 /** An import under way: on disk under unpublished generations, and in tables of its own that no query reads. */
 export class Stage {
   readonly tables: Tables;
+  /** The facts that their sources have already, and that need not be written. */
+  readonly restated: FactTable;
   readonly prefixes: NewPrefixes;
   /** By source. */
   readonly generations = new Map<string, number>();
@@ -54,6 +66,11 @@ export class Stage {
   readonly replacements: Replacement[] = [];
   /** Staged facts that a later table has given other values for. */
   readonly overruled = new Set<Row>();
+
+  /** By source, the properties that its tables gave before, and no longer read. */
+  readonly unread = new Map<string, Node[]>();
+  /** The property of each column of its tables of items. */
+  readonly columns = new Map<string, Term>();
 
   /** Rows that a later row of their file replaced. */
   repeatedRows = 0;
@@ -66,15 +83,16 @@ export class Stage {
   readonly #departures: Departures;
 
   constructor(
-    private readonly record: RecordStore,
+    private readonly record: StageStore,
     private readonly present: Tables,
     /** A replacement needs its own copy even of what its source already holds. */
     readonly replaces: boolean,
     private readonly scaleOf: (item: Term) => RatingScale | undefined,
-    private readonly now: number,
+    readonly now: number,
   ) {
     this.#departures = new Departures(present.bookkeeping);
     this.tables = new Tables(present.terms);
+    this.restated = new FactTable(present.terms);
     this.prefixes = new NewPrefixes(present);
   }
 
@@ -91,7 +109,8 @@ export class Stage {
     // An export brings its own prefixes, and must gain none.
     for (const term of isSourceGraph(given) ? [] : [subject, object]) this.prefixes.offerSchemeOf(term);
     if (isFeedback(quad)) return this.#addEvent(this.#arrived(feedbackOf(quad)), quad);
-    if (this.tables.facts.find(quad) || (!this.replaces && this.present.facts.find(quad))) return;
+    if (this.tables.facts.find(quad)) return;
+    if (!this.replaces && this.present.facts.find(quad)) return void this.restated.add(quad);
     this.tables.facts.add(quad);
     this.#unwritten.push(quad);
   }

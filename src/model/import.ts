@@ -3,13 +3,34 @@ import type { FeedbackEvent } from './feedback.js';
 import type { InterestInput } from './interest.js';
 import type { MappedRow, TableMapping } from './mapping.js';
 
-export interface ImportOptions {
-  readonly itemClasses?: readonly string[];
-  readonly userClasses?: readonly string[];
+/** The options that the command line and an upload name alike. */
+export interface ImportChoices {
   /** Swap each source for what is imported, instead of adding to it. */
   readonly replace?: boolean;
   /** Go on where the files look like a mistake, as when a replacement drops more than half of a source. */
   readonly force?: boolean;
+  /** Columns or properties to open to users and the public, and to close. These come before any mapping. */
+  readonly publish?: readonly string[];
+  readonly unpublish?: readonly string[];
+  /** Columns or properties whose values are from now on to hold no item back, and to do so again. */
+  readonly offerDespite?: readonly string[];
+  readonly holdBackBy?: readonly string[];
+}
+
+export function choicesIn({
+  replace,
+  force,
+  publish,
+  unpublish,
+  offerDespite,
+  holdBackBy,
+}: ImportChoices): ImportChoices {
+  return { replace, force, publish, unpublish, offerDespite, holdBackBy };
+}
+
+export interface ImportOptions extends ImportChoices {
+  readonly itemClasses?: readonly string[];
+  readonly userClasses?: readonly string[];
   /** Refuse settings and rules. */
   readonly dataOnly?: boolean;
 }
@@ -48,7 +69,34 @@ export interface Totals {
   readonly feedback: number;
 }
 
-export interface ImportSummary {
+/** Why an item's own facts keep it from being offered. */
+export const HOLD_REASONS = {
+  UNPUBLISHED: 'drafts or unpublished',
+  WITHDRAWN: 'withdrawn',
+  EXPIRED: 'expired',
+  SCHEDULED: 'not yet published',
+};
+export type HoldReason = keyof typeof HOLD_REASONS;
+
+export interface HeldBack {
+  readonly property: string;
+  readonly reason: HoldReason;
+  readonly count: number;
+  /** The admin has them offered all the same. */
+  readonly isOverruled: boolean;
+}
+
+export interface ImportChanges {
+  /** Variants count too. */
+  readonly newItems: number;
+  readonly knownItems: number;
+  readonly newUsers: number;
+  /** On something that is not in the catalogue. */
+  readonly strayEvents: number;
+}
+
+/** What an import stores and opens. A preview shows it, and the import carries it out. */
+export interface ImportPlan {
   readonly addedFacts: number;
   readonly addedFeedback: number;
   /** Facts and events that a replacement dropped or a newer value superseded. */
@@ -57,6 +105,17 @@ export interface ImportSummary {
   /** Why, up to KEPT_REASONS. */
   readonly skipReasons: readonly string[];
   readonly notes: readonly string[];
+  readonly changes: ImportChanges;
+  /** Of the properties that it gives to anything but users, or that it opens or closes. */
+  readonly publicProperties: readonly string[];
+  readonly unpublishedProperties: readonly string[];
+  /** The columns of its tables of items whose properties are public. */
+  readonly publicColumns: readonly string[];
+  /** Of the items that it describes. */
+  readonly heldBack: readonly HeldBack[];
+}
+
+export interface ImportSummary extends ImportPlan {
   readonly totals: Totals;
   /** Events that teach, but whose item cannot be offered. */
   readonly feedbackOutsideCatalogue: number;

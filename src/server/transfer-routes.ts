@@ -27,10 +27,10 @@ async function* linesOf(request: IncomingMessage): AsyncGenerator<string, void> 
 
 export const importRoute: Route = async (request, response, _url, { engine }) => {
   const lines = linesOf(request);
-  const { optionsIn, partsIn } = await import('../importing/sent-parts.js');
+  const { requestIn, partsIn } = await import('../importing/sent-parts.js');
   try {
-    const options = optionsIn((await lines.next()).value ?? '');
-    sendJson(response, 200, { data: await engine.import(partsIn(lines), options) });
+    const { options, isDryRun } = requestIn((await lines.next()).value ?? '');
+    sendJson(response, 200, { data: await engine[isDryRun ? 'planImport' : 'import'](partsIn(lines), options) });
   } catch (error) {
     // A client that is still sending would not hear the reason.
     await lines.return();

@@ -1,11 +1,13 @@
 import { addTo } from '../common/collections.js';
 import { at, badInput, quoted, SemrecError } from '../common/errors.js';
+import { markOf, needsMark } from '../graph/catalogue/holds.js';
 import { NONE } from '../graph/tables/dictionary.js';
 import { conceptAt, factsAlong, pathOf } from '../model/category.js';
 import type { EntityInput, FactInput } from '../model/command.js';
 import { boundOf, quantityIn, type Requirement } from '../model/constraint.js';
 import { isFeedback } from '../model/feedback.js';
-import { MUTATIONS, UPSERTS } from '../model/source.js';
+import { MUTATIONS, sourceGraph, UPSERTS } from '../model/source.js';
+import { isQuantity } from '../naming/holds.js';
 import { namesSupply } from '../naming/property-words.js';
 import { foldedName, localName, wordsOf } from '../rdf/ids.js';
 import { isLiteral, literalOf, type Term, type Value } from '../rdf/term.js';
@@ -28,6 +30,7 @@ function givesOnlyLevels({ graph }: Draft, { label, class: type, facts = [] }: E
 export function upsert(draft: Draft, space: 'item' | 'user', entities: readonly EntityInput[], now: number): void {
   const { graph } = draft;
   const newItems: Term[] = [];
+  const written = new Map<Term, Term[]>();
   const place = (n: number) => `${space}s[${n}]`;
   const subjects = entities.map(({ id }, n) => at(place(n), () => subjectTerm(graph.ids, id, space)));
   // Items of one request may link to each other.
@@ -44,10 +47,21 @@ export function upsert(draft: Draft, space: 'item' | 'user', entities: readonly 
       if (isUnknownItem && !staysOut) newItems.push(subject);
       const marker = staysOut ? undefined : markerFor(draft, space, subject, properties.get(TYPE));
       for (const [predicate, objects] of properties) draft.replaceValues(subject, predicate, objects, UPSERTS);
+      for (const [predicate, objects] of properties) for (const object of objects) addTo(written, predicate, object);
       if (marker) draft.addFact({ subject, predicate: TYPE, object: marker }, UPSERTS);
     });
   }
+  if (space === 'item') for (const [predicate, objects] of written) markHolding(draft, predicate, objects, now);
   noteArrivals(draft, newItems, now);
+}
+
+/** One item's 0 may be an unknown year, which the values of the others tell. */
+function markHolding(draft: Draft, predicate: Term, objects: readonly Term[], now: number): void {
+  const { facts, terms } = draft.tables;
+  const mark = markOf(predicate, true);
+  if (!needsMark(predicate, objects, now) || facts.find({ ...mark, graph: sourceGraph(UPSERTS) })) return;
+  const stored = facts.matching(undefined, terms.find(predicate)).map((row) => terms.term(facts.object.get(row)));
+  if (needsMark(predicate, [...objects, ...stored.filter(isQuantity)], now)) draft.addFact(mark, UPSERTS);
 }
 
 /** Under a category that a table has brought, `A > B` means here what it meant there. */
@@ -111,9 +125,14 @@ function markerFor(
 
 /** From this time on, or with none, no longer. */
 export function hideItem(draft: Draft, id: string, time: number | undefined): void {
-  const { ids, terms } = draft.graph;
+  const { ids, terms, facts, withdrawn } = draft.graph;
   const item = draft.graph.nodeOf(ids.term(id, 'item'));
   if (!draft.graph.inCatalogue(item)) throw new SemrecError('NOT_FOUND', `there is no item ${quoted(id)}`);
+  const hold = time === undefined ? withdrawn.holdsOn(item).at(0) : undefined;
+  if (hold && facts.from(item, [terms.find(HIDDEN_FROM)]).length === 0)
+    throw badInput(
+      `${quoted(id)} is not hidden, but held back by its ${quoted(ids.idOfTerm(hold.property, 'property'))}; change that value`,
+    );
   draft.replaceValues(
     terms.term(item),
     HIDDEN_FROM,

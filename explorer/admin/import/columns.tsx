@@ -5,7 +5,6 @@ interface Column {
   readonly type?: string;
   readonly role?: string;
   readonly split?: string;
-  readonly published?: boolean;
 }
 
 export interface EntityMapping {
@@ -54,6 +53,8 @@ export const COLUMN_ROLES: Record<keyof ColumnNames, string> = {
   label: 'Name of the item',
 };
 
+export const isClosed = ({ role, type }: Column): boolean => role === 'PRIVATE' || type === 'ignore';
+
 const Select = ({
   name,
   value,
@@ -84,19 +85,20 @@ const Sample = ({ name, lines: [header = [], ...rows] }: { name: string; lines: 
 export function EntityColumns({
   mapping,
   lines,
-  open,
+  isPublic,
   onChange,
+  onPublish,
 }: {
   mapping: EntityMapping;
   lines: Lines;
-  open: readonly string[];
+  isPublic: (name: string) => boolean;
   onChange: (mapping: EntityMapping) => void;
+  onPublish: (name: string, isPublic: boolean) => void;
 }) {
   const isOfItems = mapping.as === 'items';
   const rows = Object.entries(mapping.columns).map(([name, column]) => {
     const change = (changes: Column) =>
       onChange({ ...mapping, columns: { ...mapping.columns, [name]: { ...column, ...changes } } });
-    const isClosed = column.role === 'PRIVATE' || column.type === 'ignore';
     return [
       <Sample name={name} lines={lines} />,
       <Select
@@ -109,7 +111,7 @@ export function EntityColumns({
         name={`Use of ${name}`}
         value={column.role ?? 'FEATURE'}
         choices={ROLES}
-        onChange={(role) => change({ role, published: undefined })}
+        onChange={(role) => change({ role })}
       />,
       <input
         aria-label={`Split ${name} at`}
@@ -136,9 +138,9 @@ export function EntityColumns({
             <input
               type="checkbox"
               aria-label={`${name} is public`}
-              disabled={isClosed}
-              checked={!isClosed && (column.published ?? open.includes(name))}
-              onChange={({ target }) => change({ published: target.checked })}
+              disabled={isClosed(column)}
+              checked={!isClosed(column) && isPublic(name)}
+              onChange={({ target }) => onPublish(name, target.checked)}
             />,
           ]
         : []),

@@ -4,9 +4,10 @@ import { api, useAction, useRead } from '../../api.js';
 import { Submit } from '../../parts/act.js';
 import { Failure, Loaded } from '../../parts/states.js';
 import { mayDiscard, useUnsaved } from '../../unsaved.js';
+import { changed, choiceOf, choosing, HOLDING, PUBLISHING } from './choices.js';
 import { EntityColumns, type EntityMapping, type FeedbackMapping, RoleColumns } from './columns.js';
 import { ALL_OPTIONS, Option, type Remedy } from './options.js';
-import { Outlook, Summary } from './outcome.js';
+import { Plan, Summary } from './outcome.js';
 import { upload } from './upload.js';
 
 type Mapping = EntityMapping | FeedbackMapping;
@@ -32,7 +33,6 @@ function Reading({ held }: { held: Upload }) {
   const options = { isDear: true, keeps: true, enabled: !importing.data };
   const preview = useRead('preview', { file }, options);
   const lines = useRead('firstLines', { file: { ...file, mapping: undefined } }, options).data?.firstLines ?? [];
-  const source = useRead('sources', {}).data?.sources.find(({ name }) => name === (file.source ?? file.name));
   const doubt = doubtIn(preview.error ?? importing.error);
   // What looks like no feedback is most often the first catalogue.
   const isCatalogue = file === held && doubt?.remedies.some(({ option }) => option === 'itemClass');
@@ -45,16 +45,17 @@ function Reading({ held }: { held: Upload }) {
   useUnsaved(isCorrected && !importing.data);
   if (importing.data) return <Summary {...importing.data} />;
 
-  const change = (changes: Partial<Upload>) => (
-    importing.reset(),
-    setCorrected(true),
-    setFile({ ...file, ...changes })
-  );
+  const change = (changes: Partial<Upload>) => (importing.reset(), setCorrected(true), setFile(changed(file, changes)));
   const read = (preview.data?.preview.mapping as Mapping | null | undefined) ?? doubt?.mapping;
+  const corrected = file.mapping as EntityMapping | undefined;
+  // Corrections that were made while the rows were something else show as the server has taken them over.
   const entities =
     read?.as === 'feedback' || file.as === 'FEEDBACK'
       ? undefined
-      : ((file.mapping as EntityMapping | undefined) ?? read);
+      : read && corrected?.as !== read.as
+        ? read
+        : corrected;
+  const publicColumns = preview.data?.preview.publicColumns ?? [];
   const controls = (remedies: readonly Remedy[]) => (
     <div className="fields">
       {remedies.map((remedy) => (
@@ -81,7 +82,8 @@ function Reading({ held }: { held: Upload }) {
         <EntityColumns
           mapping={entities}
           lines={lines}
-          open={preview.data?.preview.publicProperties ?? []}
+          isPublic={(name) => choiceOf(file, PUBLISHING, name) ?? publicColumns.includes(name)}
+          onPublish={(name, isPublic) => change(choosing(file, PUBLISHING, name, isPublic))}
           onChange={(mapping) => change({ mapping })}
         />
       ) : (
@@ -99,7 +101,13 @@ function Reading({ held }: { held: Upload }) {
       {!doubtIn(preview.error) && (
         <div className="results" aria-busy={preview.isFetching}>
           <Loaded query={preview}>
-            {(data) => <Outlook {...data} replaced={file.replace && source ? source.facts + source.events : 0} />}
+            {(data) => (
+              <Plan
+                {...data}
+                holdsBack={(name) => choiceOf(file, HOLDING, name)}
+                onHold={(name, holds) => change(choosing(file, HOLDING, name, holds))}
+              />
+            )}
           </Loaded>
         </div>
       )}

@@ -1,4 +1,5 @@
-import type { ImportFileMutation, PreviewQuery } from '../../../client/index.js';
+import type { HoldReason, ImportFileMutation, PreviewQuery } from '../../../client/index.js';
+import { Check } from '../../parts/form.js';
 import { Notes } from '../../parts/states.js';
 import { Table } from '../../parts/table.js';
 import { counted } from '../../words.js';
@@ -6,9 +7,22 @@ import { counted } from '../../words.js';
 const listed = (counts: [count: number, noun: string][]) =>
   new Intl.ListFormat('en').format(counts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : [])));
 
-/** What an import would do. `replaced` is how much its source would lose. */
-export function Outlook({ preview, replaced }: PreviewQuery & { replaced: number }) {
-  const { counts, notes, changes, publicProperties, unpublishedProperties } = preview;
+const REASONS: Record<HoldReason, string> = {
+  UNPUBLISHED: 'a draft or unpublished',
+  WITHDRAWN: 'withdrawn',
+  EXPIRED: 'expired',
+  SCHEDULED: 'not yet published',
+};
+
+interface Holding {
+  /** Undefined where the admin has not chosen. */
+  readonly holdsBack: (property: string) => boolean | undefined;
+  readonly onHold: (property: string, holdsBack: boolean) => void;
+}
+
+/** What an import would do. */
+export function Plan({ preview, holdsBack, onHold }: PreviewQuery & Holding) {
+  const { counts, notes, changes, removed, heldBack, publicProperties, unpublishedProperties } = preview;
   const [header, ...rows] = preview.sample;
   const gains = listed([
     [changes.newItems, 'new item'],
@@ -19,7 +33,7 @@ export function Outlook({ preview, replaced }: PreviewQuery & { replaced: number
     changes.knownItems > 0 && `It updates ${counted(changes.knownItems, 'item')} that you have.`,
     changes.strayEvents > 0 &&
       `Events on things that are not in the catalogue, which will not be offered: ${changes.strayEvents.toLocaleString('en')}.`,
-    replaced > 0 && `It takes the place of the ${counted(replaced, 'statement')} that this source has now.`,
+    removed > 0 && `It removes ${counted(removed, 'older statement')}.`,
     publicProperties.length > 0 && `Users and the public will be able to read: ${publicProperties.join(', ')}.`,
     unpublishedProperties.length > 0 && `Only the admin will be able to read: ${unpublishedProperties.join(', ')}.`,
   ].filter((words) => typeof words === 'string' && words !== '');
@@ -39,6 +53,19 @@ export function Outlook({ preview, replaced }: PreviewQuery & { replaced: number
             <li key={n}>{words}</li>
           ))}
         </ul>
+      )}
+      {heldBack.length > 0 && (
+        <fieldset>
+          <legend>Neither offered nor readable</legend>
+          {heldBack.map(({ property, reason, count, isOverruled }) => (
+            <Check
+              key={`${property} ${reason}`}
+              label={`Hold back ${counted(count, 'item')} that “${property}” marks as ${REASONS[reason]}`}
+              value={holdsBack(property) ?? !isOverruled}
+              onChange={(holds = false) => onHold(property, holds)}
+            />
+          ))}
+        </fieldset>
       )}
       <Notes name="Notes" notes={notes} />
       {header && <Table name="Preview" header={header} rows={rows} />}

@@ -1,35 +1,47 @@
 import { quantityOf } from '../../rdf/quantity.js';
 import { HIDDEN_FROM, rdf, semrec } from '../../rdf/vocabulary.js';
-import type { Caches } from '../derived.js';
+import { unmetered } from '../../scheduling/metering.js';
+import type { DerivedIndexes } from '../derived.js';
+import type { GraphChange } from '../graph-change.js';
 import type { Aliases } from '../identity/aliases.js';
 import type { Variants } from '../identity/variants.js';
 import { BitSet } from '../tables/bit-set.js';
 import type { Node } from '../tables/dictionary.js';
+import type { NodeSet } from '../tables/node-set.js';
 import type { Statements } from '../tables/statements.js';
+import { Holds, isInForce, type HoldBy } from './holds.js';
 import type { ItemClasses } from './item-classes.js';
 
 interface Inputs extends Statements {
   readonly aliases: Aliases;
   readonly classes: ItemClasses;
   readonly variants: Variants;
-  readonly caches: Caches;
+  readonly items: NodeSet;
+  readonly users: NodeSet;
+  readonly caches: DerivedIndexes<GraphChange>;
 }
 
 interface State {
   readonly bits: BitSet;
 
-  /** When the next item expires. */
+  /** When the next item expires or is published. */
   readonly until: number;
 }
 
 /**
- * The items that are hidden, expired or deleted. Their feedback still teaches, but nothing may name them. A product
+ * The items that are hidden, held back or deleted. Their feedback still teaches, but nothing may name them. A product
  * takes its variants with it, and goes with the last of them.
  */
 export class Withdrawn {
   readonly #state: { readonly value: State };
+  readonly #holds: { readonly value: Holds };
 
   constructor(private readonly graph: Inputs) {
+    this.#holds = graph.caches.add({
+      dependsOn: ['facts'],
+      create: () => unmetered(() => new Holds(graph)),
+      update: (holds, change) => holds.update(change),
+    });
     this.#state = graph.caches.add({
       name: 'withdrawn',
       dependsOn: ['facts', 'aliases', 'variants'],
@@ -38,7 +50,7 @@ export class Withdrawn {
     });
   }
 
-  /** The very same set until a fact changes or an item expires. To be read, and never changed. */
+  /** The very same set until a fact changes or an item's time comes. To be read, and never changed. */
   get bits(): BitSet {
     return this.#state.value.bits;
   }
@@ -62,6 +74,19 @@ export class Withdrawn {
     );
   }
 
+  /** What in its own facts keeps it from being offered now. */
+  holdsOn(representative: Node): HoldBy[] {
+    const { bySubject } = this.#holds.value;
+    const holds = this.graph.aliases.names(representative).flatMap((name) => bySubject.get(name) ?? []);
+    return holds.filter((hold) => isInForce(hold, Date.now()));
+  }
+
+  /** Without item classes, anything may become an item by its first feedback. */
+  #mayBeOffered(representative: Node): boolean {
+    const { classes, items, users, variants } = this.graph;
+    return items.has(variants.productOf(representative)) || !(classes.areSet || users.has(representative));
+  }
+
   #read(): State {
     const { facts, terms, vocabulary, aliases, variants } = this.graph;
     const deleted = facts.localSubjects(terms.find(semrec('Removed')), vocabulary(rdf('type')));
@@ -72,6 +97,13 @@ export class Withdrawn {
       const time = quantityOf(terms.term(facts.object.get(row)))?.value ?? Infinity;
       if (time > now) until = Math.min(until, time);
       else for (const representative of aliases.representatives(facts.subject.get(row))) bits.add(representative);
+    }
+    for (const [subject, holds] of this.#holds.value.bySubject) {
+      for (const hold of holds) {
+        if (hold.until > now) until = Math.min(until, hold.from > now ? hold.from : hold.until);
+        if (isInForce(hold, now))
+          for (const node of aliases.representatives(subject)) if (this.#mayBeOffered(node)) bits.add(node);
+      }
     }
     for (const node of bits.array()) {
       const product = variants.productOf(node);

@@ -21,7 +21,7 @@ export const publicationKey = (settings: Settings, property: Term): Term =>
 const FOR_READERS = [rdfs('comment'), rdf('first'), skos('related'), skos('inScheme'), skos('scopeNote')];
 
 /** Whether it is public where the admin has said nothing of it. */
-const isUsuallyPublic = (iri: Term): boolean =>
+export const isUsuallyPublic = (iri: Term): boolean =>
   iri !== HIDDEN_FROM &&
   (isStructural(iri) ||
     isRelation(iri) ||

@@ -13,6 +13,7 @@ const ATTRIBUTES: Record<string, ColumnMapping> = {
   link: text('url'),
   image_link: text('image'),
   availability: text('availability'),
+  expiration_date: { type: 'date', property: 'validThrough', ...FILTER },
   price: amount('price'),
   sale_price: amount('salePrice', FILTER),
   brand: text('brand'),

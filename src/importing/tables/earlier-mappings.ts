@@ -28,6 +28,20 @@ export async function earlierMappings(
   return { entities, feedback, form: Object.fromEntries(agreed.map((key) => [key, forms.at(0)?.[key]])) };
 }
 
+/** What stays of a mapping when items turn out to be users, or users items: how its cells are read, and what it closes. */
+export const forOtherRows = ({ id, label, each, columns }: Mapping, as: Mapping['as']): Mapping => ({
+  as,
+  id,
+  label,
+  each,
+  columns: Object.fromEntries(
+    Object.entries(columns).map(([name, column]) => [
+      name,
+      { ...column, published: column.published ? undefined : column.published },
+    ]),
+  ),
+});
+
 /** The mappings that a table starts from. The layout that it has gives way to what a user has laid down without one. */
 export function startingPoints<T extends TableMapping>(
   as: T['as'],

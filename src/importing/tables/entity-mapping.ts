@@ -1,11 +1,11 @@
 import { badInput, quoted } from '../../common/errors.js';
 import { usualRole } from '../../graph/features/roles.js';
-import type { ColumnMapping, Mapping } from '../../model/mapping.js';
+import type { ColumnMapping, Condition, Mapping } from '../../model/mapping.js';
+import { holdingTexts } from '../../naming/holds.js';
 import { foldedName, plainIri } from '../../rdf/ids.js';
 import { parseNumber } from '../../rdf/term.js';
 import { positionOf, type Table } from '../readers/table.js';
 import {
-  hidingConditions,
   isLinkName,
   isNestedName,
   isOwnIdName,
@@ -100,6 +100,14 @@ function idColumnsOf(
   return chosen?.map(asInFile) ?? null;
 }
 
+/** A column that is stored holds its drafts back itself. Leaving it unread must not put them on offer. */
+function hiddenByUnread(columns: readonly (readonly [string, ColumnMapping])[]): Condition[] | undefined {
+  const conditions = columns
+    .filter(([name, { type }]) => type === 'ignore' && holdingTexts(name).length > 0)
+    .map(([name]) => ({ [name]: holdingTexts(name) }));
+  return conditions.length > 0 ? conditions : undefined;
+}
+
 export interface Drafted {
   /** With a row for each thing, and a column for each attribute. */
   readonly table: Table;
@@ -147,7 +155,6 @@ export async function entityMapping(
       ] as const;
     });
   const elsewhere = Object.entries(earlier?.columns ?? {}).filter(([name]) => positionOf(header, name) < 0);
-  const hidden = known.hidden ?? (isGuessed ? hidingConditions(header) : []);
   const mapping = {
     ...known,
     class: as === 'items' && itemClasses.length === 1 ? itemClasses[0] : known.class,
@@ -155,7 +162,7 @@ export async function entityMapping(
     idPrefix: (as === 'items' ? options.itemPrefix : undefined) ?? known.idPrefix,
     label,
     variantOf,
-    hidden: hidden.length > 0 ? hidden : undefined,
+    hidden: known.hidden ?? (as === 'items' ? hiddenByUnread(drafted) : undefined),
     columns: Object.fromEntries([...drafted, ...elsewhere]),
   };
   return { table, survey, mapping };

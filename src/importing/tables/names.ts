@@ -110,8 +110,6 @@ export const cancellingConditions = conditionsIn({
   '(is)?(cancell?ed|refunded|returned)': ['true', 'yes', '1'],
 });
 
-export const hidingConditions = conditionsIn({ '(product|post)?(status|state)': ['draft', 'archived', 'trash'] });
-
 const testOf = (pattern: RegExp) => (name: string) => pattern.test(wordsOf(name));
 
 export const isIdName = testOf(

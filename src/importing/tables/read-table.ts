@@ -4,7 +4,7 @@ import { layoutOf, layoutOfFirstLine } from '../layouts/layouts.js';
 import { openTable, type TableFile } from '../readers/open-table.js';
 import { MAX_COLUMNS, type Table } from '../readers/table.js';
 import { TextFile } from '../readers/text-file.js';
-import { formOf, startingPoints, type EarlierMappings } from './earlier-mappings.js';
+import { forOtherRows, formOf, startingPoints, type EarlierMappings } from './earlier-mappings.js';
 import { entityMapping } from './entity-mapping.js';
 import { readEntities } from './entity-table.js';
 import { isFeedbackHeader } from './feedback-columns.js';
@@ -33,7 +33,7 @@ async function* asEntities(
   options: TableOptions,
   stored?: Mapping,
 ): Parts {
-  const known = startingPoints(as, stored, found);
+  const known = startingPoints(as, stored && stored.as !== as ? forOtherRows(stored, as) : stored, found);
   yield* layoutNotes(known.ready);
   const drafted = await entityMapping(table, as, options, known);
   yield* readEntities({ ...drafted, mapping: { ...drafted.mapping, ...form } });

@@ -1,17 +1,15 @@
-import { LISTED_REASONS, type ImportPart } from '../model/import.js';
+import type { ImportPart } from '../model/import.js';
 import type { TableMapping } from '../model/mapping.js';
 import type { Value } from '../rdf/term.js';
 
-/** How one file would be read. */
-export interface Preview {
+/** How one file is read. */
+export interface Reading {
   readonly name: string;
   readonly source: string;
   readonly counts: Record<'facts' | 'events' | 'rows', number>;
-  readonly notes: string[];
   /** For a table: the mapping of its own columns, and that of its whole source. */
   mapping?: TableMapping;
   whole?: TableMapping;
-  skipped: number;
   /** The first few rows, events or facts as they were read, under a header. */
   readonly sample: string[][];
 }
@@ -21,7 +19,7 @@ export const SAMPLE_ROWS = 5;
 function contentOf(
   part: ImportPart,
   mapping?: TableMapping,
-): { kind: keyof Preview['counts']; count: number; header: string[]; rows: unknown[][] } | undefined {
+): { kind: keyof Reading['counts']; count: number; header: string[]; rows: unknown[][] } | undefined {
   const some = <T>(all: readonly T[], cellsOf: (one: T) => unknown[]) => ({
     count: all.length,
     rows: all.slice(0, SAMPLE_ROWS).map(cellsOf),
@@ -62,40 +60,23 @@ function contentOf(
   }
 }
 
-/** Reads files as an import would, and stores nothing. */
-export async function previewsOf(
-  parts: AsyncIterable<ImportPart>,
-  watch: (part: ImportPart) => void,
-): Promise<Preview[]> {
-  const previews: Preview[] = [];
+/** Passes the parts on, and adds to `readings` how each file was read. */
+export async function* noting(parts: AsyncIterable<ImportPart>, readings: Reading[]): AsyncGenerator<ImportPart> {
   for await (const part of parts) {
-    watch(part);
     if (part.type === 'file')
-      previews.push({
-        name: part.name,
-        source: part.source,
-        counts: { facts: 0, events: 0, rows: 0 },
-        notes: [],
-        skipped: 0,
-        sample: [],
-      });
-    const preview = previews[previews.length - 1];
-    if (part.type === 'note') preview.notes.push(`${preview.name}: ${part.note}.`);
-    else if (part.type === 'skipped' && ++preview.skipped <= LISTED_REASONS) preview.notes.push(part.reason);
-    else if (part.type === 'mapping') {
-      preview.mapping = part.mapping;
-      preview.whole = part.whole;
+      readings.push({ name: part.name, source: part.source, counts: { facts: 0, events: 0, rows: 0 }, sample: [] });
+    const reading = readings[readings.length - 1];
+    if (part.type === 'mapping') {
+      reading.mapping = part.mapping;
+      reading.whole = part.whole;
     }
-    const content = contentOf(part, preview.mapping);
-    if (!content) continue;
-    preview.counts[content.kind] += content.count;
-    if (preview.sample.length === 0) preview.sample.push(content.header);
-    for (const row of content.rows.slice(0, 1 + SAMPLE_ROWS - preview.sample.length))
-      preview.sample.push(row.map((cell) => String((cell as Value | undefined) ?? '')));
+    const content = contentOf(part, reading.mapping);
+    if (content) {
+      reading.counts[content.kind] += content.count;
+      if (reading.sample.length === 0) reading.sample.push(content.header);
+      for (const row of content.rows.slice(0, 1 + SAMPLE_ROWS - reading.sample.length))
+        reading.sample.push(row.map((cell) => String((cell as Value | undefined) ?? '')));
+    }
+    yield part;
   }
-  for (const { name, skipped, notes, counts } of previews) {
-    if (skipped > LISTED_REASONS) notes.push(`${name}: ${skipped - LISTED_REASONS} more lines would be skipped.`);
-    if (Object.values(counts).every((count) => count === 0)) notes.push(`${name}: found no statements in it.`);
-  }
-  return previews;
 }

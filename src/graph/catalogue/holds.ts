@@ -1,0 +1,134 @@
+import { memo } from '../../common/collections.js';
+import { holdReader, isAnnounced, isQuantity, isScheduledStatus, namesRelease, type Hold } from '../../naming/holds.js';
+import { literalOf, textOf, type Term, type Triple } from '../../rdf/term.js';
+import { rdf, semrec } from '../../rdf/vocabulary.js';
+import type { Effect } from '../derived.js';
+import type { GraphChange } from '../graph-change.js';
+import { propertyKey } from '../privacy/publication.js';
+import type { Node } from '../tables/dictionary.js';
+import type { Row } from '../tables/row-index.js';
+import type { Facts, Statements } from '../tables/statements.js';
+
+// A fact such as `published: false` holds its item back. A write that brings one marks the property in its own source,
+// and from then on that source's values decide whenever they are read. So a new value or the clock alone releases an
+// item, and no guess reaches data that was stored without it.
+
+/** Said of a property: true where a write has found that it holds items back, and false where the admin overrules that. */
+export const HOLDS_BACK = semrec('holdsBack');
+
+export const markOf = (property: Term, holdsBack: boolean): Triple => ({
+  subject: property,
+  predicate: HOLDS_BACK,
+  object: literalOf(holdsBack),
+});
+
+/** Whether these values of a property hold something back, now or later. */
+export function needsMark(property: Term, values: readonly Term[], now: number): boolean {
+  const read = holdReader(property);
+  if (!read) return false;
+  const meant = values.some(isQuantity) ? values.filter((value) => !/^[01]$/.test(textOf(value))) : values;
+  return meant.some((value) => (read(value)?.until ?? now) > now);
+}
+
+export interface HoldBy extends Hold {
+  readonly property: Term;
+  readonly isOverruled: boolean;
+}
+
+export const isInForce = ({ from, until }: Hold, now: number): boolean => from <= now && now < until;
+
+/** A row of any table of facts that shares the dictionary. */
+export type FactAt = readonly [table: Facts, row: Row];
+
+interface Marked {
+  readonly sources: Set<string>;
+  readonly read: ReturnType<typeof holdReader>;
+  readonly isRelease: boolean;
+  readonly isOverruled: boolean;
+}
+
+/** The properties that hold items back, and in which sources they do. */
+export class Marks {
+  readonly #marked = new Map<Node, Marked>();
+  readonly #type: Node;
+
+  /** `marks` are the facts with HOLDS_BACK. */
+  constructor(
+    private readonly tables: Statements,
+    marks: readonly (Triple & { readonly graph: Term })[],
+  ) {
+    const { terms } = tables;
+    const saying = (answer: string) => marks.filter(({ object }) => textOf(object) === answer);
+    const overruled = new Set(saying('false').map(({ subject }) => propertyKey(subject)));
+    for (const { subject: property, graph } of saying('true'))
+      memo(this.#marked, terms.intern(property), () => ({
+        sources: new Set<string>(),
+        read: holdReader(property),
+        isRelease: namesRelease(property),
+        isOverruled: overruled.has(propertyKey(property)),
+      })).sources.add(tables.sourceOf(terms.intern(graph)));
+    this.#type = terms.intern(rdf('type'));
+  }
+
+  get predicates(): Node[] {
+    return [...this.#marked.keys()];
+  }
+
+  /** Of one thing, whose local facts by some predicates `factsBy` gives. */
+  holdsOf(factsBy: (predicates: readonly Node[]) => FactAt[]): HoldBy[] {
+    const { terms } = this.tables;
+    const valueOf = ([table, row]: FactAt) => terms.term(table.object.get(row));
+    const found = factsBy(this.predicates).flatMap((fact) => {
+      const [table, row] = fact;
+      const predicate = table.predicate.get(row);
+      const { sources, read, isRelease, isOverruled } = this.#marked.get(predicate) as Marked;
+      const hold = sources.has(this.tables.sourceOf(table.graph.get(row))) && read?.(valueOf(fact));
+      if (!hold || (isRelease && hold.reason === 'SCHEDULED' && factsBy([this.#type]).map(valueOf).some(isAnnounced)))
+        return [];
+      return { value: valueOf(fact), hold: { ...hold, property: terms.term(predicate), isOverruled } };
+    });
+    // The status of a scheduled post does not change by itself, so its date decides.
+    const hasDate = found.some(({ hold }) => hold.reason === 'SCHEDULED');
+    return found.flatMap(({ value, hold }) => (hasDate && isScheduledStatus(value) ? [] : hold));
+  }
+}
+
+/** What holds each thing back, now or later. A write costs as much as it is large. */
+export class Holds {
+  readonly #bySubject = new Map<Node, HoldBy[]>();
+  readonly #marks: Marks;
+
+  constructor(private readonly tables: Statements) {
+    const { facts, terms } = tables;
+    const marks = facts.matching(undefined, terms.find(HOLDS_BACK)).filter((row) => facts.isLocal(row));
+    this.#marks = new Marks(
+      tables,
+      marks.map((row) => facts.quadAt(row)),
+    );
+    const rows = this.#marks.predicates.flatMap((predicate) => facts.matching(undefined, predicate));
+    for (const subject of new Set(rows.map((row) => facts.subject.get(row)))) this.#read(subject);
+  }
+
+  get bySubject(): ReadonlyMap<Node, readonly HoldBy[]> {
+    return this.#bySubject;
+  }
+
+  update(change: GraphChange): Effect {
+    if (change.factsBy(HOLDS_BACK).length > 0) return 'stale';
+    if (this.#marks.predicates.length > 0)
+      for (const subject of new Set(change.facts.map(({ subject }) => subject))) this.#read(subject);
+    return 'changed';
+  }
+
+  #read(subject: Node): void {
+    const { facts } = this.tables;
+    const now = Date.now();
+    const holds = this.#marks
+      .holdsOf((predicates) =>
+        facts.from(subject, predicates).flatMap((row): FactAt[] => (facts.isLocal(row) ? [[facts, row]] : [])),
+      )
+      .filter(({ isOverruled, until }) => !isOverruled && until > now);
+    if (holds.length > 0) this.#bySubject.set(subject, holds);
+    else this.#bySubject.delete(subject);
+  }
+}
