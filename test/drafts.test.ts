@@ -108,6 +108,10 @@ it.each([
   expect(itemIds((await imported({ 'a.csv': text }, { itemClasses: [itemClass] })).engine)).toEqual(['held', 'open']);
 });
 
+it('stops at a spreadsheet’s count of days, by which nothing would ever expire', async () => {
+  await expect(imported({ 'a.csv': table('valid_until', 46500, 43917) }, AS_PRODUCTS)).rejects.toThrow('counts days');
+});
+
 it('takes an upserted 0 among stored years for no "no"', async () => {
   const { engine } = await imported({ 'a.csv': table('published', 1999, 1850) }, AS_PRODUCTS);
   await upsert(engine, 'held', { published: 0 });
@@ -143,6 +147,15 @@ it('keeps drafts back where their column is not read', async () => {
   const findMapping = async () => ({ as: 'items', id: ['id'], columns: { status: { type: 'ignore' } } });
   const { engine } = await imported({ 'a.csv': table('status', 'active', 'draft') }, { as: 'items', findMapping });
   expect(itemIds(engine)).toEqual(['open']);
+});
+
+it('releases no draft by ceasing to read its column, but by its next row', async () => {
+  const { engine } = await imported({ 'a.csv': table('status', 'active', 'draft') }, { as: 'items' });
+  const findMapping = async () => ({ as: 'items', id: ['id'], columns: { status: { type: 'ignore' } } });
+  await importFiles(engine, { 'a.csv': 'id,status\nopen,active\n' }, { findMapping });
+  expect(itemIds(engine)).toEqual(['open']);
+  await importFiles(engine, { 'a.csv': 'id,status\nheld,active\n' });
+  expect(itemIds(engine)).toEqual(['held', 'open']);
 });
 
 it('carries holds in an export, and finds none in data that was stored without them', async () => {

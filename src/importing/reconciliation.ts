@@ -7,6 +7,7 @@ import type { Row } from '../graph/tables/row-index.js';
 import type { Tables } from '../graph/tables/tables.js';
 import { checkSameEvent } from '../model/feedback.js';
 import { MUTATIONS, sourceGraph, UPSERTS } from '../model/source.js';
+import { holdReader } from '../naming/holds.js';
 import { isBlank, isLiteral } from '../rdf/term.js';
 import { HIDDEN_FROM, rdf, semrec } from '../rdf/vocabulary.js';
 import { forEach, type Work } from '../scheduling/pacing.js';
@@ -209,14 +210,15 @@ export class Reconciliation {
 
   /** A column that is no longer read takes along all that it gave, also to rows that today's file lacks. */
   *#dropUnread(): Work {
-    const { facts } = this.present;
+    const { facts, terms } = this.present;
     const { unread, tables, replaces } = this.stage;
+    const readers = new Map([...unread.values()].flat().map((node) => [node, holdReader(terms.term(node))]));
     yield* forEach(unread.size > 0 && !replaces ? facts.rows() : [], (row) => {
-      if (
-        unread.get(this.#sourceOf(facts, row))?.includes(facts.predicate.get(row)) &&
-        !tables.facts.findRowOf(facts, row)
-      )
-        this.facts.superseded.add(row);
+      const [subject, predicate, object] = facts.nodesAt(row);
+      if (!unread.get(this.#sourceOf(facts, row))?.includes(predicate) || tables.facts.findRowOf(facts, row)) return;
+      // A draft that the file does not speak of must stay one.
+      const keepsBack = tables.facts.bySubject.count(subject) === 0 && readers.get(predicate)?.(terms.term(object));
+      if (!keepsBack) this.facts.superseded.add(row);
     });
   }
 

@@ -7,6 +7,7 @@ import { conceptAt, factsAlong, pathOf } from '../model/category.js';
 import { isFeedback } from '../model/feedback.js';
 import type { InterestInput } from '../model/interest.js';
 import { isLink, propertyOfColumn, type ColumnMapping, type MappedRow, type Mapping } from '../model/mapping.js';
+import { holdReader } from '../naming/holds.js';
 import { literalOf, type Term, type Value } from '../rdf/term.js';
 import { HIDDEN_FROM, OTHER_ID, rdf, rdfs, semrec, usualSpelling, VARIANT_OF, wi } from '../rdf/vocabulary.js';
 import { propertyTerm, subjectTerm } from '../writing/feedback.js';
@@ -104,12 +105,14 @@ export class RowWriter {
   ): void {
     const { stage, present, mapping } = this;
     const read = Object.entries(earlier)
-      .filter(([, { type }]) => type !== 'ignore')
-      .map(([name, column]) => ({ name, predicate: predicateOf(name, column) }));
+      .map(([name, column]) => ({ name, column, predicate: predicateOf(name, column) }))
+      // Values that hold items back outlast their column, until each item's row comes again.
+      .filter(({ column, predicate }) => column.type !== 'ignore' || holdReader(predicate));
     const elsewhere = read.filter(({ name }) => positionOf(Object.keys(mapping.columns), name) < 0);
     const kept = [TYPE, ...written, ...elsewhere.map(({ predicate }) => predicate)];
     for (const { predicate } of read.filter((column) => !kept.includes(column.predicate)))
-      for (const node of present.vocabulary(predicate)) addTo(stage.unread, stage.source, node);
+      for (const node of present.vocabulary(predicate))
+        if (present.facts.uses.get(node) > 0) addTo(stage.unread, stage.source, node);
   }
 
   #category(text: string): Term {

@@ -58,12 +58,13 @@ export function Plan({ preview, holdsBack, onHold }: PreviewQuery & Holding) {
         <fieldset>
           <legend>Neither offered nor readable</legend>
           {heldBack.map(({ property, reason, count, isOverruled }) => (
-            <Check
-              key={`${property} ${reason}`}
-              label={`Hold back ${counted(count, 'item')} that “${property}” marks as ${REASONS[reason]}`}
-              value={holdsBack(property) ?? !isOverruled}
-              onChange={(holds = false) => onHold(property, holds)}
-            />
+            <div key={`${property} ${reason}`}>
+              <Check
+                label={`Hold back ${counted(count, 'item')} that “${property}” marks as ${REASONS[reason]}`}
+                value={holdsBack(property) ?? !isOverruled}
+                onChange={(holds = false) => onHold(property, holds)}
+              />
+            </div>
           ))}
         </fieldset>
       )}

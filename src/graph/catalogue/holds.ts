@@ -1,13 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { memo } from '../../common/collections.js';
 import { holdReader, isAnnounced, isQuantity, isScheduledStatus, namesRelease, type Hold } from '../../naming/holds.js';
 import { literalOf, textOf, type Term, type Triple } from '../../rdf/term.js';
 import { rdf, semrec } from '../../rdf/vocabulary.js';
 import type { Effect } from '../derived.js';
-import type { GraphChange } from '../graph-change.js';
 import { propertyKey } from '../privacy/publication.js';
 import type { Node } from '../tables/dictionary.js';
 import type { Row } from '../tables/row-index.js';
-import type { Facts, Statements } from '../tables/statements.js';
+import type { Facts, NodeTriple, Statements } from '../tables/statements.js';
 
 // A fact such as `published: false` holds its item back. A write that brings one marks the property in its own source,
 // and from then on that source's values decide whenever they are read. So a new value or the clock alone releases an
@@ -93,10 +93,23 @@ export class Marks {
   }
 }
 
+/** What it needs to know of a write. */
+export interface WrittenFacts {
+  readonly facts: readonly NodeTriple[];
+  factsBy(predicate: Term): NodeTriple[];
+}
+
+interface Current {
+  readonly subjects: readonly Node[];
+  /** When the next hold begins or ends. */
+  readonly until: number;
+}
+
 /** What holds each thing back, now or later. A write costs as much as it is large. */
 export class Holds {
   readonly #bySubject = new Map<Node, HoldBy[]>();
   readonly #marks: Marks;
+  #current?: Current;
 
   constructor(private readonly tables: Statements) {
     const { facts, terms } = tables;
@@ -105,15 +118,33 @@ export class Holds {
       tables,
       marks.map((row) => facts.quadAt(row)),
     );
-    const rows = this.#marks.predicates.flatMap((predicate) => facts.matching(undefined, predicate));
-    for (const subject of new Set(rows.map((row) => facts.subject.get(row)))) this.#read(subject);
+    const now = Date.now();
+    for (const predicate of this.#marks.predicates) {
+      const read = holdReader(terms.term(predicate));
+      const verdicts = new Map<Node, boolean>();
+      const mayHold = (value: Node) => memo(verdicts, value, () => (read?.(terms.term(value))?.until ?? now) > now);
+      for (const row of facts.matching(undefined, predicate))
+        if (mayHold(facts.object.get(row))) this.#read(facts.subject.get(row));
+    }
   }
 
-  get bySubject(): ReadonlyMap<Node, readonly HoldBy[]> {
-    return this.#bySubject;
+  of(subject: Node): readonly HoldBy[] {
+    return this.#bySubject.get(subject) ?? [];
   }
 
-  update(change: GraphChange): Effect {
+  /** What is held back at this time. It is kept, since every job of a job board has a hold that is yet to begin. */
+  at(now: number): Current {
+    if (this.#current && now < this.#current.until) return this.#current;
+    const subjects: Node[] = [];
+    let until = Infinity;
+    for (const [subject, holds] of this.#bySubject) {
+      if (holds.some((hold) => isInForce(hold, now))) subjects.push(subject);
+      for (const hold of holds) if (hold.until > now) until = Math.min(until, hold.from > now ? hold.from : hold.until);
+    }
+    return (this.#current = { subjects, until });
+  }
+
+  update(change: WrittenFacts): Effect {
     if (change.factsBy(HOLDS_BACK).length > 0) return 'stale';
     if (this.#marks.predicates.length > 0)
       for (const subject of new Set(change.facts.map(({ subject }) => subject))) this.#read(subject);
@@ -128,6 +159,7 @@ export class Holds {
         facts.from(subject, predicates).flatMap((row): FactAt[] => (facts.isLocal(row) ? [[facts, row]] : [])),
       )
       .filter(({ isOverruled, until }) => !isOverruled && until > now);
+    if (this.#current && !isDeepStrictEqual(holds, this.of(subject))) this.#current = undefined;
     if (holds.length > 0) this.#bySubject.set(subject, holds);
     else this.#bySubject.delete(subject);
   }

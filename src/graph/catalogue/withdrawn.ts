@@ -1,15 +1,14 @@
 import { quantityOf } from '../../rdf/quantity.js';
 import { HIDDEN_FROM, rdf, semrec } from '../../rdf/vocabulary.js';
 import { unmetered } from '../../scheduling/metering.js';
-import type { DerivedIndexes } from '../derived.js';
-import type { GraphChange } from '../graph-change.js';
+import type { Declaration } from '../derived.js';
 import type { Aliases } from '../identity/aliases.js';
 import type { Variants } from '../identity/variants.js';
 import { BitSet } from '../tables/bit-set.js';
 import type { Node } from '../tables/dictionary.js';
 import type { NodeSet } from '../tables/node-set.js';
 import type { Statements } from '../tables/statements.js';
-import { Holds, isInForce, type HoldBy } from './holds.js';
+import { Holds, isInForce, type HoldBy, type WrittenFacts } from './holds.js';
 import type { ItemClasses } from './item-classes.js';
 
 interface Inputs extends Statements {
@@ -18,7 +17,7 @@ interface Inputs extends Statements {
   readonly variants: Variants;
   readonly items: NodeSet;
   readonly users: NodeSet;
-  readonly caches: DerivedIndexes<GraphChange>;
+  readonly caches: { add<Index>(declaration: Declaration<Index, WrittenFacts>): { readonly value: Index } };
 }
 
 interface State {
@@ -76,8 +75,7 @@ export class Withdrawn {
 
   /** What in its own facts keeps it from being offered now. */
   holdsOn(representative: Node): HoldBy[] {
-    const { bySubject } = this.#holds.value;
-    const holds = this.graph.aliases.names(representative).flatMap((name) => bySubject.get(name) ?? []);
+    const holds = this.graph.aliases.names(representative).flatMap((name) => this.#holds.value.of(name));
     return holds.filter((hold) => isInForce(hold, Date.now()));
   }
 
@@ -92,19 +90,15 @@ export class Withdrawn {
     const deleted = facts.localSubjects(terms.find(semrec('Removed')), vocabulary(rdf('type')));
     const bits = new BitSet(deleted.map((node) => aliases.representative(node)).filter((node) => this.isDeleted(node)));
     const now = Date.now();
-    let until = Infinity;
+    const held = this.#holds.value.at(now);
+    let { until } = held;
     for (const row of facts.matching(undefined, terms.find(HIDDEN_FROM))) {
       const time = quantityOf(terms.term(facts.object.get(row)))?.value ?? Infinity;
       if (time > now) until = Math.min(until, time);
       else for (const representative of aliases.representatives(facts.subject.get(row))) bits.add(representative);
     }
-    for (const [subject, holds] of this.#holds.value.bySubject) {
-      for (const hold of holds) {
-        if (hold.until > now) until = Math.min(until, hold.from > now ? hold.from : hold.until);
-        if (isInForce(hold, now))
-          for (const node of aliases.representatives(subject)) if (this.#mayBeOffered(node)) bits.add(node);
-      }
-    }
+    for (const subject of held.subjects)
+      for (const node of aliases.representatives(subject)) if (this.#mayBeOffered(node)) bits.add(node);
     for (const node of bits.array()) {
       const product = variants.productOf(node);
       if (product === node) for (const variant of variants.of(node)) bits.add(variant);

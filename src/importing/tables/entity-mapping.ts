@@ -1,6 +1,6 @@
 import { badInput, quoted } from '../../common/errors.js';
 import { usualRole } from '../../graph/features/roles.js';
-import type { ColumnMapping, Condition, Mapping } from '../../model/mapping.js';
+import type { ColumnMapping, Mapping } from '../../model/mapping.js';
 import { holdingTexts } from '../../naming/holds.js';
 import { foldedName, plainIri } from '../../rdf/ids.js';
 import { parseNumber } from '../../rdf/term.js';
@@ -100,12 +100,20 @@ function idColumnsOf(
   return chosen?.map(asInFile) ?? null;
 }
 
-/** A column that is stored holds its drafts back itself. Leaving it unread must not put them on offer. */
-function hiddenByUnread(columns: readonly (readonly [string, ColumnMapping])[]): Condition[] | undefined {
-  const conditions = columns
-    .filter(([name, { type }]) => type === 'ignore' && holdingTexts(name).length > 0)
+/**
+ * A column that is stored holds its drafts back itself, and leaving it unread must not put them on offer. An empty list
+ * is the admin's word against that, and a layout knows its own columns.
+ */
+function hidingConditions(
+  { as, hidden, layout }: Mapping,
+  columns: readonly (readonly [string, ColumnMapping])[],
+): Mapping['hidden'] {
+  if (as !== 'items' || hidden?.length === 0 || layout) return hidden;
+  const tested = hidden?.flatMap(Object.keys) ?? [];
+  const added = columns
+    .filter(([name, { type }]) => type === 'ignore' && positionOf(tested, name) < 0 && holdingTexts(name).length > 0)
     .map(([name]) => ({ [name]: holdingTexts(name) }));
-  return conditions.length > 0 ? conditions : undefined;
+  return added.length > 0 ? [...(hidden ?? []), ...added] : hidden;
 }
 
 export interface Drafted {
@@ -162,7 +170,7 @@ export async function entityMapping(
     idPrefix: (as === 'items' ? options.itemPrefix : undefined) ?? known.idPrefix,
     label,
     variantOf,
-    hidden: known.hidden ?? (as === 'items' ? hiddenByUnread(drafted) : undefined),
+    hidden: hidingConditions(known, drafted),
     columns: Object.fromEntries([...drafted, ...elsewhere]),
   };
   return { table, survey, mapping };

@@ -125,7 +125,9 @@ export const isPublicIdName = testOf(/^isbn ?\d*$|(^| )(im ?db|tmdb|music ?brain
 export const isCodeName = testOf(/(^|[ .])(zip|zipcode|postcode|code|phone|telephone|version|name|title)$|\.(id|sku)$/);
 export const isAmountName = testOf(/\b(price|cost|budget|amount|year|mileage|weight|age)\b/);
 export const isTimeName = testOf(/\b(date|time|timestamp|datetime|when)\b| at$/);
-export const isDateName = testOf(/\b(date|released|published|created|updated|added|listed)\b| (at|on)$/);
+export const isDateName = testOf(
+  /\b(date|released|published|created|updated|added|listed|expires|expiry|expiration)\b| (at|on|until|through)$/,
+);
 export const isProseName = testOf(/descr|text|comment/);
 export const isModelName = testOf(/\bmodel\b/);
 export const isListName = testOf(/(^| )(tags|genres|categories|keywords|topics|themes|collections)$/);
