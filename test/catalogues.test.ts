@@ -163,7 +163,7 @@ it('writes a mapping in a dry run, whose edits later imports use, through a serv
   edit({
     authors: { type: 'resource', property: 'schema:author', split: ',' },
     cost: { type: 'number', property: 'schema:price', role: 'FILTER' },
-    next: { type: 'item' },
+    next: { type: 'item', published: true },
     shelf: { type: 'ignore' },
   });
   const { url } = await running(['serve', '--data', data], { SEMREC_ADMIN_KEY: KEY });

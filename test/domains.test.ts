@@ -80,7 +80,9 @@ describe('a domain', () => {
       'likes.csv': 'user,item\nada,b\n',
     });
     expect((await semrec('domain', 'set', document, '--data', data)).stdout).toBe('wine (Wines): 0 items\n');
-    expect(await semrec('import', table, '--domain', 'wine', '--data', data)).toMatchObject({ status: 0 });
+    expect(await semrec('import', table, '--domain', 'wine', '--publish', 'grapes', '--data', data)).toMatchObject({
+      status: 0,
+    });
     await semrec('import', feedback, '--data', data);
     expect((await semrec('domain', 'list', '--data', data)).stdout).toBe('wine (Wines): 3 items\n');
     expect((await semrec('recommend', 'ada', '--domain', 'wine', '--first', '1', '--data', data)).stdout).toMatch(
@@ -131,6 +133,8 @@ describe('a group rule', () => {
     const before = figures();
     const boosts = () => figures().map((figure, n) => Number((figure - before[n]).toFixed(6)));
     await setRules(engine, RULE);
+    const attributes = [{ property: 'ex:personality', use: 'NAMED' }];
+    await engine.execute({ type: 'updateSettings', settings: { attributes } });
     expect(boosts()).toEqual([0.4, 0.4, 0]);
     const path = engine
       .explain('gladiator', { user: 'ada' })

@@ -61,7 +61,8 @@ describe('a column that is no usual catalogue fact', () => {
     const [whole, redacted] = await Promise.all(
       [admin, anyone].map((one) => explained(one, 'item: "2", likes: ["1"]')),
     );
-    expect(sentencesOf(whole)).toContain('You liked Mug, which has a similar cost price.');
+    expect(sentencesOf(whole)).toEqual(sentencesOf(redacted));
+    expect(whole.paths.flatMap(({ steps }) => steps.map(({ predicate }) => predicate.label))).toContain('cost_price');
     expect(sentencesOf(redacted)).toContain('You liked Mug, which is similar.');
     expect(JSON.stringify(redacted)).not.toMatch(/cost|about/);
     const parts = ({ score, paths }) => [score, paths.map(({ kind, contribution }) => [kind, contribution])];
@@ -166,7 +167,7 @@ it.each([
 it('guesses from the whole of a name', () => {
   const open = (names) => names.split(',').filter((name) => isCatalogueFact(plainIri('property', name)));
   const facts =
-    'Brand,Car/Suv,FuelType,Kilometres,original_publication_year,small_image_url,isbn13,authors,Variant Price,in stock';
+    'Brand,Car/Suv,FuelType,Kilometres,original_publication_year,small_image_url,isbn13,authors,Variant Price,in stock,nextItem,previousEpisode,screenwriter,seasonNumber';
   expect(open(facts)).toEqual(facts.split(','));
   expect(
     open(
@@ -215,7 +216,7 @@ describe('a stored constraint on something closed', () => {
     expect(sentencesOf(redacted)).toEqual(expect.arrayContaining(['Featured.', 'Shown less often here.']));
     expect(withoutScores(redacted)).not.toMatch(MARK);
     const whole = await explained(admin, 'item: "p2", scenario: "home"');
-    expect(sentencesOf(whole)).toContain('As you prefer, zq margin is at least 0.1.');
+    expect(sentencesOf(whole)).toEqual(sentencesOf(redacted));
     expect(redacted.score).toBe(whole.score);
   });
 

@@ -17,7 +17,7 @@ const CATALOGUE = {
     topic about concept theme tag keyword style mood occasion season audience agegroup agerange gender series partof
     modelreference \\w*annotation`,
   linking: `relatedto related similarto similar variantof accessoryorsparepartfor basedon sequel prequel subsequentwork
-    previouswork influencedby`,
+    previouswork (next|previous)(item|episode) influencedby`,
   selling: `price saleprice listprice regularprice retailprice compareatprice lowprice highprice pricerange
     pricecurrency pricespecification msrp rrp currency onsale availability instock condition
     new usedornew warranty freeshipping`,
@@ -32,8 +32,8 @@ const CATALOGUE = {
     odometer kilomet(re|er) door seat seatingcapacity colou?rextint (ex|in)teriorcolou?r`,
   works: `author creator contributor editor translator illustrator narrator publisher edition pagecount language
     inlanguage languagecode literarygenre year date publicationyear publicationdate publishedat datepublished issued
-    releaseyear releasedate released director writer producer actor cast starring character studio productioncompany
-    contentrating agerating duration runtime minutes episode artist byartist band member album inalbum track composer
+    releaseyear releasedate released director writer screenwriter producer actor cast starring character studio productioncompany
+    contentrating agerating duration runtime minutes episode (episode|season)number artist byartist band member album inalbum track composer
     musicby musiccomposer recordlabel instrument tempo bpm explicit`,
   jobs: `company employer hiringorganization industry occupation employmenttype contracttype worktype remote seniority
     experiencelevel skill qualification responsibilities benefit (base|min|max)?salary salary(min|max|range)

@@ -43,7 +43,8 @@ export type FactAt = readonly [table: Facts, row: Row];
 interface Marked {
   readonly sources: Set<string>;
   readonly read: ReturnType<typeof holdReader>;
-  readonly isRelease: boolean;
+  readonly property: Term;
+  readonly byValue: Map<Node, HoldBy | undefined>;
   readonly isOverruled: boolean;
 }
 
@@ -64,7 +65,8 @@ export class Marks {
       memo(this.#marked, terms.intern(property), () => ({
         sources: new Set<string>(),
         read: holdReader(property),
-        isRelease: namesRelease(property),
+        property,
+        byValue: new Map<Node, HoldBy | undefined>(),
         isOverruled: overruled.has(propertyKey(property)),
       })).sources.add(tables.sourceOf(terms.intern(graph)));
     this.#type = terms.intern(rdf('type'));
@@ -74,22 +76,34 @@ export class Marks {
     return [...this.#marked.keys()];
   }
 
+  /** What one fact says, if its property is marked in its source. */
+  holdBy([table, row]: FactAt): HoldBy | undefined {
+    const marked = this.#marked.get(table.predicate.get(row));
+    if (!marked?.sources.has(this.tables.sourceOf(table.graph.get(row)))) return undefined;
+    const { property, read, isOverruled, byValue } = marked;
+    return memo(byValue, table.object.get(row), () => {
+      const hold = read?.(this.#valueOf([table, row]));
+      return hold && { ...hold, property, isOverruled };
+    });
+  }
+
   /** Of one thing, whose local facts by some predicates `factsBy` gives. */
   holdsOf(factsBy: (predicates: readonly Node[]) => FactAt[]): HoldBy[] {
-    const { terms } = this.tables;
-    const valueOf = ([table, row]: FactAt) => terms.term(table.object.get(row));
+    const isRelease = ({ reason, property }: HoldBy) =>
+      reason === 'SCHEDULED' &&
+      namesRelease(property) &&
+      factsBy([this.#type]).some((type) => isAnnounced(this.#valueOf(type)));
     const found = factsBy(this.predicates).flatMap((fact) => {
-      const [table, row] = fact;
-      const predicate = table.predicate.get(row);
-      const { sources, read, isRelease, isOverruled } = this.#marked.get(predicate) as Marked;
-      const hold = sources.has(this.tables.sourceOf(table.graph.get(row))) && read?.(valueOf(fact));
-      if (!hold || (isRelease && hold.reason === 'SCHEDULED' && factsBy([this.#type]).map(valueOf).some(isAnnounced)))
-        return [];
-      return { value: valueOf(fact), hold: { ...hold, property: terms.term(predicate), isOverruled } };
+      const hold = this.holdBy(fact);
+      return hold && !isRelease(hold) ? { fact, hold } : [];
     });
     // The status of a scheduled post does not change by itself, so its date decides.
     const hasDate = found.some(({ hold }) => hold.reason === 'SCHEDULED');
-    return found.flatMap(({ value, hold }) => (hasDate && isScheduledStatus(value) ? [] : hold));
+    return found.filter(({ fact }) => !(hasDate && isScheduledStatus(this.#valueOf(fact)))).map(({ hold }) => hold);
+  }
+
+  #valueOf([table, row]: FactAt): Term {
+    return this.tables.terms.term(table.object.get(row));
   }
 }
 
@@ -119,13 +133,9 @@ export class Holds {
       marks.map((row) => facts.quadAt(row)),
     );
     const now = Date.now();
-    for (const predicate of this.#marks.predicates) {
-      const read = holdReader(terms.term(predicate));
-      const verdicts = new Map<Node, boolean>();
-      const mayHold = (value: Node) => memo(verdicts, value, () => (read?.(terms.term(value))?.until ?? now) > now);
+    for (const predicate of this.#marks.predicates)
       for (const row of facts.matching(undefined, predicate))
-        if (mayHold(facts.object.get(row))) this.#read(facts.subject.get(row));
-    }
+        if ((this.#marks.holdBy([facts, row])?.until ?? now) > now) this.#read(facts.subject.get(row));
   }
 
   of(subject: Node): readonly HoldBy[] {
