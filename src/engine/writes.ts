@@ -57,8 +57,7 @@ export class Writes {
     private readonly snapshots: Snapshots,
   ) {
     this.#scrubber = new Scrubber(writer, this.#imports, trainer);
-    this.#scrubber.scheduleIfOwed();
-    if (this.#scrubber.isOwed) this.erasedThrough = writer.journal.logPosition?.position ?? 0;
+    this.#scrubIfOwed();
   }
 
   execute(write: Write, id?: string): Promise<WriteResult> {
@@ -112,8 +111,7 @@ export class Writes {
     const result = await this.writer.execute(write, stamp);
     const types = stepsOf(write).map(({ command }) => command.type);
     if (types.includes('deleteUser')) {
-      this.erasedThrough = stamp.logged?.position ?? 0;
-      this.#scrubber.scheduleIfOwed();
+      this.#scrubIfOwed();
       await this.snapshots.drop();
     }
     const tookFeedbackBack = result.removed > 0 && types.some((type) => TAKING_BACK.includes(type));
@@ -123,10 +121,15 @@ export class Writes {
 
   async applyImport(parts: AsyncIterable<ImportPart>, options: ImportOptions, stamp: Stamp): Promise<ImportSummary> {
     const summary = await this.#imports.take(() =>
-      runImport(this.writer, parts, options, stamp).finally(() => this.#scrubber.scheduleIfOwed()),
+      runImport(this.writer, parts, options, stamp).finally(() => this.#scrubIfOwed()),
     );
     this.trainer.noteChanges(summary.addedFacts + summary.addedFeedback + summary.removed);
     return summary;
+  }
+
+  #scrubIfOwed(): void {
+    if (this.#scrubber.isOwed) this.erasedThrough = this.writer.journal.logPosition?.position ?? 0;
+    this.#scrubber.scheduleIfOwed();
   }
 
   /** Runs `work` between writes, when no import is under way either. */
