@@ -85,6 +85,20 @@ describe('a closed fact', () => {
     expect(none.relaxations[0].changes).toEqual([{ sentence: 'Loosen a condition.', isClosed: true, max: 4 }]);
   });
 
+  it('cannot give the labels', async () => {
+    const { admin } = await shop();
+    const mapping = {
+      as: 'items',
+      id: ['sku'],
+      label: 'supplier',
+      columns: { supplier: { type: 'text', role: 'PRIVATE' } },
+    };
+    const file = { name: 'more.csv', base64: btoa(SHOP['products.csv']), itemClass: 'schema:Product', mapping };
+    expect(await admin.refusal('mutation ($file: Upload!) { importFile(file: $file) { notes } }', { file })).toContain(
+      '"supplier" is PRIVATE and gives the labels',
+    );
+  });
+
   it('is named once it is published', async () => {
     const { backend, set } = await shop();
     await set({ publish: ['supplier'] });
@@ -200,7 +214,7 @@ describe('a person’s attributes', () => {
 
   it('stay out of trained batch lists', async () => {
     const data = scratch();
-    await semrec(
+    const imported = await semrec(
       'import',
       ...filesWith(people('religion,weight,town')),
       '--item-class',
@@ -208,6 +222,7 @@ describe('a person’s attributes', () => {
       '--data',
       data,
     );
+    expect(imported.stdout).toContain('These facts of users count in no score: religion, weight.');
     await semrec('train', '--data', data);
     const { stdout } = await semrec('recommend', '--all', '--json', '--data', data);
     expect(stdout).toMatch(/with a profile like yours/);

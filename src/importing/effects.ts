@@ -11,7 +11,10 @@ import type { Aftermath } from './aftermath.js';
 
 // What an import means for the catalogue, and for what users and the public can read.
 
-type Disclosure = Pick<ImportPlan, 'publicProperties' | 'unpublishedProperties' | 'publicColumns'>;
+type Disclosure = Pick<
+  ImportPlan,
+  'publicProperties' | 'unpublishedProperties' | 'publicColumns' | 'ignoredAttributes'
+>;
 
 /** The stored things that a class becomes the item class of. */
 function newInstances({ present, brought }: Aftermath): Node[] {
@@ -86,9 +89,12 @@ export function* disclosureIn(after: Aftermath): Work<Disclosure> {
   const predicates = new Set<Node>();
   const isPerson = (node: Node) => after.isUser(node) && !after.isInCatalogue(node);
   const people = new Map<Node, boolean>();
+  const attributes = new Set<Node>();
   yield* forEach(after.statedFacts(), ([facts, row]) => {
     const [subject, predicate] = [facts.subject.get(row), facts.predicate.get(row)];
-    if (!predicates.has(predicate) && !memo(people, subject, () => isPerson(subject))) predicates.add(predicate);
+    const isIgnored = !attributes.has(predicate) && present.roles.attributeUse(predicate) === 'IGNORED';
+    if (isIgnored || !predicates.has(predicate))
+      (memo(people, subject, () => isPerson(subject)) ? attributes : predicates).add(predicate);
   });
   yield* forEach(newInstances(after), (node) => {
     if (after.isInCatalogue(node)) for (const predicate of after.keptPredicatesOf(node)) predicates.add(predicate);
@@ -109,6 +115,10 @@ export function* disclosureIn(after: Aftermath): Work<Disclosure> {
   return {
     publicProperties: named(true),
     unpublishedProperties: named(false),
+    ignoredAttributes: [...attributes]
+      .filter((node) => present.roles.attributeUse(node) === 'IGNORED')
+      .map((node) => ids.idOf(node, 'property'))
+      .sort(),
     publicColumns: columns.filter(({ predicate }) => after.publishes(predicate)).map(({ name }) => name),
   };
 }

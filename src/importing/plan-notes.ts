@@ -9,12 +9,18 @@ const countsOf = (groups: readonly HeldBack[]) =>
   groups.map(({ count, property, reason }) => `${count.toLocaleString('en')} by ${property} (${HOLD_REASONS[reason]})`);
 
 /** What a plan opens and holds back, in words. */
-export function notesOnAccess({ publicProperties, unpublishedProperties, heldBack }: ImportPlan): string[] {
+export function notesOnAccess({
+  publicProperties,
+  unpublishedProperties,
+  ignoredAttributes,
+  heldBack,
+}: ImportPlan): string[] {
   const note = (start: string, names: readonly string[], advice = '') =>
     names.length > 0 ? [`${start}: ${listed(names)}.${advice}`] : [];
   return [
     ...note('Users and the public can read', publicProperties),
     ...note('Only the admin can read', unpublishedProperties, ' To open one, run: semrec publish NAME'),
+    ...note('These facts of users count in no score', ignoredAttributes, ' The setting `attributes` changes that.'),
     ...note(
       'Items that are held back, and so neither offered nor readable',
       countsOf(heldBack.filter(({ isOverruled }) => !isOverruled)),

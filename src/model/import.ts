@@ -109,6 +109,8 @@ export interface ImportPlan {
   /** Of the properties that it gives to anything but users, or that it opens or closes. */
   readonly publicProperties: readonly string[];
   readonly unpublishedProperties: readonly string[];
+  /** Of the properties that it gives to users, those that count in no score. */
+  readonly ignoredAttributes: readonly string[];
   /** The columns of its tables of items whose properties are public. */
   readonly publicColumns: readonly string[];
   /** Of the items that it describes. */

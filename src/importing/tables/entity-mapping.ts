@@ -162,6 +162,10 @@ export async function entityMapping(
         withSpelling(draftColumn(one, name === label || Boolean(id?.includes(name)), stated), one, options),
       ] as const;
     });
+  if (as === 'items' && drafted.some(([name, { role }]) => name === label && role === 'PRIVATE'))
+    throw badInput(
+      `the column ${quoted(label ?? '')} is PRIVATE and gives the labels, which are public; choose another label`,
+    );
   const elsewhere = Object.entries(earlier?.columns ?? {}).filter(([name]) => positionOf(header, name) < 0);
   const mapping = {
     ...known,
