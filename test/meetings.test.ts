@@ -27,7 +27,9 @@ describe('what is bought together', () => {
     await importFiles(engine, { 'orders.csv': orders(...pairs, ...singles) });
     if (state === 'trained') await engine.trainer.train();
     const { nodes } = engine.boughtTogether(engine.item('tent'), {});
-    expect(nodes.map((node) => `${node.item.id}: ${node.reasons(1)[0].sentence()}`)).toEqual(['pegs: Often bought with tent.']);
+    expect(nodes.map((node) => `${node.item.id}: ${node.reasons(1)[0].sentence()}`)).toEqual([
+      'pegs: Often bought with tent.',
+    ]);
   });
 });
 
@@ -45,9 +47,15 @@ describe('a scenario', () => {
     [{ boosts: [{ where: {}, weight: 1 }] }, 'boosts[0]: `where` is empty'],
     [{ boosts: [{ where: { all: [{ not: {} }] }, weight: 1 }] }, 'boosts[0]: `where` is empty'],
     [{ arguments: { prefer: [{ where: {}, weight: 1 }] } }, 'arguments: prefer[0]: `where` is empty'],
-    [{ caps: [{ property: 'dbo:director', values: ['Ridley Scot'], share: 0.5 }] }, 'no item has the dbo:director "Ridley Scot". Did you mean "Ridley Scott"?'],
+    [
+      { caps: [{ property: 'dbo:director', values: ['Ridley Scot'], share: 0.5 }] },
+      'no item has the dbo:director "Ridley Scot". Did you mean "Ridley Scott"?',
+    ],
     [{ caps: [{ property: 'dbo:director', values: [], share: 0.5 }] }, 'caps[0]: `values` is empty'],
-    [{ arguments: { first: 6 }, pins: [{ item: 'alien', place: 20 }] }, 'pins[0]: place 20 is beyond the end of the list, which has 6'],
+    [
+      { arguments: { first: 6 }, pins: [{ item: 'alien', place: 20 }] },
+      'pins[0]: place 20 is beyond the end of the list, which has 6',
+    ],
     [{ pins: [{ item: 'alien', place: 1001 }] }, 'which has 1000'],
   ])('is refused with %j', async (slip, message) => {
     const { refusal } = await serve(await engineWith(FILMS));
@@ -59,7 +67,12 @@ describe('a scenario', () => {
 describe('a trend', () => {
   const TRENDING = '{ recommendations(strategy: TRENDING) { nodes { item { id } score reasons { sentence } } } }';
   const DAY_MS = 86_400_000;
-  const view = (user, item, daysAgo = 0) => ({ user, item, kind: 'VIEW', at: new Date(Date.now() - daysAgo * DAY_MS).toISOString() });
+  const view = (user, item, daysAgo = 0) => ({
+    user,
+    item,
+    kind: 'VIEW',
+    at: new Date(Date.now() - daysAgo * DAY_MS).toISOString(),
+  });
 
   /** For four weeks everybody looks at `steady`, and in the last days some look at three more. */
   async function site(age) {
@@ -105,7 +118,8 @@ describe('the prospects of an item', () => {
   }`;
   async function audience(size) {
     const fans = range(size).map(
-      (n) => `user:u${n} did:LIKE item:alien ${n % 5 ? '' : ', item:dune'} ; ex:consent ${n % 3 > 0} ; ex:region "${n % 2 ? 'north' : 'south'}" .`,
+      (n) =>
+        `user:u${n} did:LIKE item:alien ${n % 5 ? '' : ', item:dune'} ; ex:consent ${n % 3 > 0} ; ex:region "${n % 2 ? 'north' : 'south'}" .`,
     );
     const api = await serve(await engineWith(FILMS.replace(/user:ada[^]*/, fans.join('\n'))));
     const all = async (first, where?) => {
@@ -129,20 +143,36 @@ describe('the prospects of an item', () => {
 
   it('are filtered by the users’ own facts', async () => {
     const { all, refusal } = await audience(134);
-    const where = { all: [{ property: 'ex:consent', oneOf: [true] }, { not: { property: 'ex:region', oneOf: ['south'] } }] };
+    const where = {
+      all: [{ property: 'ex:consent', oneOf: [true] }, { not: { property: 'ex:region', oneOf: ['south'] } }],
+    };
     expect(usersOf(await all(20, where))).toEqual(range(134).filter((n) => n % 3 > 0 && n % 2));
-    expect(await refusal(PAGE, { first: 1, where: { property: 'ex:consnt', oneOf: [true] } })).toMatch(/^NOT_FOUND.*consent/);
+    expect(await refusal(PAGE, { first: 1, where: { property: 'ex:consnt', oneOf: [true] } })).toMatch(
+      /^NOT_FOUND.*consent/,
+    );
     expect(await refusal(PAGE, { first: 1, after: 'nonsense' })).toMatch(/^BAD_USER_INPUT: after/);
   });
 });
 
 it.each([
-  ['query ($n: Int = 2) { recommendations { nodes { reasons(first: $n) { sentence } } } }', /^Argument "first" of non-null type "Int!" must not be null/],
-  ['query ($n: Int = 2) { items(first: $n) { totalCount } }', /^Argument "first" of non-null type "Int!" must not be null/],
-  ['query ($n: Float = 1) { recommendations(prefer: { where: { contains: "a" }, weight: $n }) { listId } }', /^Argument "prefer" has invalid value/],
+  [
+    'query ($n: Int = 2) { recommendations { nodes { reasons(first: $n) { sentence } } } }',
+    /^Argument "first" of non-null type "Int!" must not be null/,
+  ],
+  [
+    'query ($n: Int = 2) { items(first: $n) { totalCount } }',
+    /^Argument "first" of non-null type "Int!" must not be null/,
+  ],
+  [
+    'query ($n: Float = 1) { recommendations(prefer: { where: { contains: "a" }, weight: $n }) { listId } }',
+    /^Argument "prefer" has invalid value/,
+  ],
   ['query ($n: Boolean = true) { items { totalCount @include(if: $n) } }', /^Argument "if" of non-null type/],
   ['query ($n: Boolean = true) { items @include(if: $n) { totalCount } }', /^Argument "if" of non-null type/],
-  [`mutation ($n: Boolean = true) { a: deleteUser(id: "ada") @skip(if: $n) { added } b: deleteUser(id: "ada") { added } }`, /^Argument "if" of non-null type/],
+  [
+    `mutation ($n: Boolean = true) { a: deleteUser(id: "ada") @skip(if: $n) { added } b: deleteUser(id: "ada") { added } }`,
+    /^Argument "if" of non-null type/,
+  ],
 ])('gives graphql-js’s own message for a null in %s', async (query, message) => {
   const admin = await serve(await engineWith(FILMS), ACCESS);
   const logged = vi.spyOn(log, 'error');
@@ -153,4 +183,12 @@ it.each([
       expect([error.message, error.extensions.code]).toEqual([expect.stringMatching(message), 'BAD_USER_INPUT']);
     }
   expect(logged).not.toHaveBeenCalled();
+});
+
+it('holds back a draft that comes through addFacts', async () => {
+  const engine = await engineWith(FILMS);
+  await engine.execute({ type: 'addFacts', turtle: '<urn:semrec:item:aliens> ex:published false .' });
+  const { url } = await serve(engine, ACCESS);
+  expect(ranked(engine, { user: 'ada' })).not.toContain('aliens');
+  expect(await clientOf(url, null).ask('{ item(id: "aliens") { id } }')).toEqual({ item: null });
 });

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { badInput, messageOf, SemrecError } from '../common/errors.js';
 import type { Engine } from '../engine/engine.js';
+import { Spool } from '../engine/spool.js';
 import type { WriteLog } from '../engine/writes.js';
 import type { WriteResult } from '../model/change.js';
 import type { Write } from '../model/command.js';
@@ -12,7 +13,7 @@ import { Follower } from './follower.js';
 import { WRITE_FILE, type LoggedWrite } from './logged-write.js';
 import { Nats, type NatsOptions } from './nats.js';
 import { RecordCopies } from './record-copies.js';
-import { Spool, writeValues } from './spool.js';
+import { writeValues } from './value-files.js';
 
 export interface ClusterOptions extends NatsOptions {
   /** How many writes the log may gather before it is trimmed. */
@@ -60,7 +61,7 @@ export class Cluster implements WriteLog {
     const joining = <T>(attempt: () => Promise<T>) =>
       persistently(JOINING_MS, attempt, (cause) => unavailable(`Cannot join the cluster: ${messageOf(cause)}.`, cause));
     const { writes, trainer } = engine;
-    const spool = await Spool.open(engine.writer.record.folder);
+    const spool = new Spool(engine.writer.record.folder);
     const nats = await joining(() => Nats.connect(options));
     const copies = new RecordCopies(nats, writes, spool);
     let cluster: Cluster | undefined;

@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
 import { log } from '../common/log.js';
 import type { Engine } from '../engine/engine.js';
+import type { Spool } from '../engine/spool.js';
 import { modelFile } from '../store/model-file.js';
 import { LEASE_MS, type Nats } from './nats.js';
 import type { RecordCopies } from './record-copies.js';
-import type { Spool } from './spool.js';
 
 const ROUND_MS = 1000;
 const MODEL = 'model';

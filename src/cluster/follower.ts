@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf, SemrecError } from '../common/errors.js';
 import { log } from '../common/log.js';
+import type { Spool } from '../engine/spool.js';
 import type { Writes } from '../engine/writes.js';
 import type { Write } from '../model/command.js';
 import type { ImportPart, ImportSummary } from '../model/import.js';
@@ -9,7 +10,7 @@ import type { LogPosition, Stamp } from '../store/journal.js';
 import { WRITE_FILE, type LoggedWrite } from './logged-write.js';
 import type { Nats } from './nats.js';
 import type { RecordCopies } from './record-copies.js';
-import { readValues, type Spool } from './spool.js';
+import { readValues } from './value-files.js';
 
 const POLL_MS = 250;
 const READ_AHEAD = 32;

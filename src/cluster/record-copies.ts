@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { badInput } from '../common/errors.js';
 import { log } from '../common/log.js';
+import type { Spool } from '../engine/spool.js';
 import type { Writes } from '../engine/writes.js';
 import type { LogPosition } from '../store/journal.js';
 import type { Entry } from '../store/level.js';
 import { LOG_POSITION_KEY } from '../store/record.js';
 import { WRITE_FILE } from './logged-write.js';
 import type { Nats } from './nats.js';
-import { readValues, writeValues, type Spool } from './spool.js';
+import { readValues, writeValues } from './value-files.js';
 
 const IDENTITY = 'cluster';
 const COPY = 'record-';

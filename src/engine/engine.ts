@@ -55,10 +55,9 @@ import { Snapshots } from './snapshots.js';
 import { Spool } from './spool.js';
 import { Trainer } from './trainer.js';
 import { subjectsWritten, unknownIn } from './unknowns.js';
-import { WritesErasingUploads } from './upload-erasure.js';
 import { Uploads, type Upload } from './uploads.js';
 import { rehearse } from './warm-up.js';
-import type { Writes } from './writes.js';
+import { Writes } from './writes.js';
 
 export interface EngineOptions extends WebOptions {
   /** Milliseconds since 1970. */
@@ -125,7 +124,7 @@ export class Engine implements Parts {
       const trainer = await Trainer.open(folder, index, spareCores);
       const writer = new Writer(record, index, clock);
       const uploads = new Uploads(writer, spool);
-      const writes = new WritesErasingUploads(uploads.held, writer, trainer, snapshots);
+      const writes = new Writes(writer, trainer, snapshots, uploads.held);
       const base = {
         get graph() {
           return index.graph;

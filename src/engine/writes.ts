@@ -5,6 +5,7 @@ import { runImport } from '../importing/importer.js';
 import type { WriteResult } from '../model/change.js';
 import { stepsOf, type Command, type Write } from '../model/command.js';
 import type { ImportOptions, ImportPart, ImportSummary } from '../model/import.js';
+import { isVisitorIri } from '../model/visitor.js';
 import type { Quad } from '../rdf/term.js';
 import { Mutex } from '../scheduling/mutex.js';
 import { forEach, paced } from '../scheduling/pacing.js';
@@ -14,6 +15,7 @@ import { REMEDY } from '../store/safe-quadstore.js';
 import { MOST_ARRIVALS } from '../writing/arrivals.js';
 import { eventsOfUser } from '../writing/erasure.js';
 import type { Writer } from '../writing/writer.js';
+import type { HeldFiles } from './held-files.js';
 import { Scrubber } from './scrubber.js';
 import { shed } from './shedding.js';
 import { indexOf, type Snapshots } from './snapshots.js';
@@ -55,6 +57,7 @@ export class Writes {
     readonly writer: Writer,
     private readonly trainer: Trainer,
     private readonly snapshots: Snapshots,
+    private readonly held: HeldFiles,
   ) {
     this.#scrubber = new Scrubber(writer, this.#imports, trainer);
     this.#scrubIfOwed();
@@ -110,13 +113,19 @@ export class Writes {
   async apply(write: Write, stamp: Stamp): Promise<WriteResult> {
     const result = await this.writer.execute(write, stamp);
     const types = stepsOf(write).map(({ command }) => command.type);
-    if (types.includes('deleteUser')) {
-      this.#scrubIfOwed();
-      await this.snapshots.drop();
-    }
+    const deleted = stepsOf(write).flatMap(({ command }) => (command.type === 'deleteUser' ? command.id : []));
+    if (deleted.length > 0) await this.#dropCopiesOf(deleted);
     const tookFeedbackBack = result.removed > 0 && types.some((type) => TAKING_BACK.includes(type));
     this.trainer.noteChanges(result.added + result.removed, tookFeedbackBack);
     return result;
+  }
+
+  /** Any held upload may name them. Anybody can be a visitor, though, and could then keep the admin from ever importing. */
+  async #dropCopiesOf(users: readonly string[]): Promise<void> {
+    const { ids } = this.writer.index.graph;
+    this.#scrubIfOwed();
+    await this.snapshots.drop();
+    if (users.some((id) => !isVisitorIri(ids.term(id, 'user')))) await this.held.dropAll();
   }
 
   async applyImport(parts: AsyncIterable<ImportPart>, options: ImportOptions, stamp: Stamp): Promise<ImportSummary> {

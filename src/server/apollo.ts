@@ -48,7 +48,8 @@ export class Apollo extends ApolloServer<ApolloContext> {
         ApolloServerPluginUsageReportingDisabled(),
       ],
       formatError: (formatted, error) =>
-        formatted.extensions?.code === ApolloServerErrorCode.INTERNAL_SERVER_ERROR && formatted.path
+        formatted.extensions?.code === ApolloServerErrorCode.INTERNAL_SERVER_ERROR &&
+        (formatted.path ?? formatted.locations)
           ? { ...formatted, ...publicError(unwrapResolverError(error)) }
           : formatted,
     });

@@ -1,13 +1,11 @@
 import { addTo } from '../common/collections.js';
 import { at, badInput, quoted, SemrecError } from '../common/errors.js';
-import { markOf, needsMark } from '../graph/catalogue/holds.js';
 import { NONE } from '../graph/tables/dictionary.js';
 import { conceptAt, factsAlong, pathOf } from '../model/category.js';
 import type { EntityInput, FactInput } from '../model/command.js';
 import { boundOf, quantityIn, type Requirement } from '../model/constraint.js';
 import { isFeedback } from '../model/feedback.js';
-import { MUTATIONS, sourceGraph, UPSERTS } from '../model/source.js';
-import { isQuantity } from '../naming/holds.js';
+import { MUTATIONS, UPSERTS } from '../model/source.js';
 import { namesSupply } from '../naming/property-words.js';
 import { foldedName, localName, wordsOf } from '../rdf/ids.js';
 import { isLiteral, literalOf, type Term, type Value } from '../rdf/term.js';
@@ -15,6 +13,7 @@ import { HIDDEN_FROM, rdf, rdfs, semrec, skos } from '../rdf/vocabulary.js';
 import { noteArrivals } from './arrivals.js';
 import type { Draft } from './draft.js';
 import { propertyTerm, shownTerm, subjectTerm } from './feedback.js';
+import { markHolds } from './holds.js';
 
 const TYPE = rdf('type');
 
@@ -51,17 +50,8 @@ export function upsert(draft: Draft, space: 'item' | 'user', entities: readonly 
       if (marker) draft.addFact({ subject, predicate: TYPE, object: marker }, UPSERTS);
     });
   }
-  if (space === 'item') for (const [predicate, objects] of written) markHolding(draft, predicate, objects, now);
+  if (space === 'item') markHolds(draft, written, UPSERTS, now);
   noteArrivals(draft, newItems, now);
-}
-
-/** One item's 0 may be an unknown year, which the values of the others tell. */
-function markHolding(draft: Draft, predicate: Term, objects: readonly Term[], now: number): void {
-  const { facts, terms } = draft.tables;
-  const mark = markOf(predicate, true);
-  if (!needsMark(predicate, objects, now) || facts.find({ ...mark, graph: sourceGraph(UPSERTS) })) return;
-  const stored = facts.matching(undefined, terms.find(predicate)).map((row) => terms.term(facts.object.get(row)));
-  if (needsMark(predicate, [...objects, ...stored.filter(isQuantity)], now)) draft.addFact(mark, UPSERTS);
 }
 
 /** Under a category that a table has brought, `A > B` means here what it meant there. */

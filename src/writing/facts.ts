@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
+import { addTo } from '../common/collections.js';
 import { badInput, quoted } from '../common/errors.js';
 import { feedbackOf, isFeedback } from '../model/feedback.js';
+import { MUTATIONS } from '../model/source.js';
 import { localName } from '../rdf/ids.js';
 import { ParseError, type Parsed } from '../rdf/parsing/document.js';
 import { TurtleParser } from '../rdf/parsing/turtle.js';
-import { isBlank, textOf } from '../rdf/term.js';
+import { isBlank, textOf, type Term } from '../rdf/term.js';
 import type { Draft } from './draft.js';
 import { recordFeedback } from './feedback.js';
+import { markHolds } from './holds.js';
 import { NewPrefixes } from './prefixes.js';
 
 /** Known prefixes need no declaration. Equal text gives equal blank nodes, so that a retry adds nothing. */
@@ -26,11 +29,15 @@ export function addFacts(draft: Draft, turtle: string, now: number): void {
   const { quads, prefixes: declared } = parse(draft, turtle);
   const prefixes = new NewPrefixes(draft.tables);
   for (const [name, namespace] of declared) prefixes.offer(name, namespace);
+  const written = new Map<Term, Term[]>();
   for (const quad of quads) {
     prefixes.offerSchemeOf(quad.subject);
     prefixes.offerSchemeOf(quad.object);
-    if (!isFeedback(quad)) draft.addFact(quad);
+    if (isFeedback(quad)) continue;
+    draft.addFact(quad);
+    addTo(written, quad.predicate, quad.object);
   }
+  markHolds(draft, written, MUTATIONS, now);
   const events = quads.filter(isFeedback).map(feedbackOf);
   recordFeedback(
     draft,

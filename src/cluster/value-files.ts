@@ -2,15 +2,8 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
-import { Spool as DataSpool } from '../engine/spool.js';
 
-/** Files on their way to or from the object store, so that a failure of the network is never taken for bad content. */
-export class Spool extends DataSpool {
-  /** The engine has emptied what a crash left behind. */
-  static open(dataFolder: string): Promise<Spool> {
-    return Promise.resolve(new Spool(dataFolder));
-  }
-}
+// Files on their way to or from the object store, so that a failure of the network is never taken for bad content.
 
 /** As gzipped JSON Lines. */
 export async function writeValues(path: string, values: AsyncIterable<unknown> | Iterable<unknown>): Promise<void> {
