@@ -168,9 +168,21 @@ describe('what goes with a user', () => {
       ex:r1 a ex:Rechnung ; ex:zu ex:b1 ; ex:iban "secret" .
       ex:ulm rdfs:label "kept" . ex:laden rdfs:label "kept" ; ex:stammkunde user:ben . item:emma ex:notiz "kept" .`,
     'an order with a name, to which they and its lines point': `user:ben ex:hatBestellt ex:b1 .
-      ex:b1 a ex:Bestellung ; rdfs:label "secret" ; ex:artikel item:emma . ex:p1 ex:zu ex:b1 ; ex:gravur "secret" .`,
+      ex:b1 a ex:Bestellung ; rdfs:label "Bestellung 17" ; ex:notiz "secret" ; ex:artikel item:emma . ex:p1 ex:zu ex:b1 ; ex:gravur "secret" .`,
     'a review that an item points to': `item:emma ex:bewertung ex:w1 ; ex:notiz "kept" . ex:w1 ex:von user:ben ; ex:text "secret" .
       ex:w2 ex:von user:ada ; ex:antwortAuf ex:w1 ; ex:text "kept" .`,
+    'an invoice and its payment, where the order has lines': `ex:b1 ex:kunde user:ben ; ex:position ex:p1 . ex:p1 ex:artikel item:emma .
+      ex:r1 ex:zu ex:b1 ; rdfs:label "Rechnung 1" ; ex:iban "secret" . ex:z1 ex:zu ex:r1 ; ex:karte "secret" .`,
+    'an address with a name on it, and a review with a title': `user:ben foaf:name "Ben Roth" .
+      ex:b1 ex:kunde user:ben ; ex:an ex:a1 , ex:a2 . ex:a1 a schema:PostalAddress ; schema:name "secret" .
+      ex:a2 rdfs:label "Ben Roth" ; ex:strasse "secret" .
+      item:emma ex:rezension ex:w1 . ex:w1 a schema:Review ; ex:verfasser user:ben ; schema:name "secret" .`,
+    'no shop of which they are the only account, nor its guests’ orders': `ex:laden rdfs:label "kept" ; ex:stammkunde user:ben .
+      ex:g1 ex:haendler ex:laden ; ex:email "kept" ; ex:artikel item:emma .
+      ex:filiale a schema:Store ; schema:founder user:ben ; ex:notiz "kept" . ex:g2 ex:haendler ex:filiale ; ex:email "kept" .`,
+    'no publisher or author that they alone follow': `user:ben ex:folgt ex:v1 , ex:v2 .
+      ex:v1 rdfs:label "kept" ; ex:bringt item:emma , item:dune . ex:v2 a schema:Organization ; schema:name "3M" ; ex:rabatt "kept" .
+      ex:autorin rdfs:label "kept" ; ex:fan user:ben ; ex:schrieb item:emma .`,
     'nothing that others share': `user:ben ex:wohnt ex:a1 ; ex:konto ex:k1 . user:ada ex:wohnt ex:a1 . ex:a1 ex:strasse "kept" .
       ex:k1 ex:iban "secret" . ex:v1 ex:partei user:ben , user:ada ; ex:text "kept" .
       ex:b1 ex:kunde user:ben ; ex:lager ex:l1 ; ex:notiz "secret" . ex:b2 ex:kunde user:ada ; ex:lager ex:l1 ; ex:notiz "kept" .

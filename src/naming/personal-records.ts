@@ -7,7 +7,11 @@ export const BELONGING =
 
 /** The classes of what a shop or a site keeps about one person, and of its parts. */
 export const PERSONAL_RECORD =
-  /(^| )(order|order (item|line)|line item|purchase|transaction|invoice|receipt|payment|delivery|shipment|reservation|booking|ticket|subscription|membership|account|cart|basket|(play|wish|watch)list|review|rating|comment|post(ing)?|message|action)$/;
+  /(^| )(order|order (item|line)|line item|purchase|transaction|invoice|receipt|payment|delivery|shipment|reservation|booking|ticket|subscription|membership|account|cart|basket|(play|wish|watch)list|review|rating|comment|post(ing)?|message|action|address|contact point)$/;
+
+/** The classes of what is nobody's own, even where it has no name or only one person is linked to it. */
+export const INSTITUTION =
+  /(^| )(organi[sz]ation|corporation|company|business|store|shop|brand|person|place|city|country)$/;
 
 // By these a record points to the person whose it is.
 export const CUSTOMER = /(^| )(customer|buyer|purchaser|under name|(ordered|placed|bought) by)( id)?$/;

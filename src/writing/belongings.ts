@@ -107,24 +107,19 @@ export class Belongings {
     });
   }
 
-  /** A shop or a brand may have only one customer or founder here. It shows by what refers to it. */
+  /** A shop or a brand may have only one customer or founder here. It shows by its name, or by what refers to it. */
   #isInstitution(node: Node): boolean {
     const around = this.#around;
-    if (!around.isNamed(node)) return around.countReferrers(node, (other) => around.isCommon(other)) > 1;
-    const isUse = (other: Node) =>
-      around.isCommon(other) || around.namesOthers(other) || (around.namesPerson(other) && !around.listsItems(node));
-    return around.countReferrers(node, isUse) > 0;
+    if (!around.isLikeRecord(node)) return true;
+    if (around.hasLabel(node) && !around.hasRecordClass(node)) return around.isUsedByOthers(node);
+    return around.countReferrers(node, (other) => around.isCommon(other)) > 1;
   }
 
   /** A reply to a review is somebody else's. */
   #isAttachment(node: Node): boolean {
     const around = this.#around;
     return (
-      !this.names.includes(node) &&
-      !around.isCommon(node) &&
-      around.isLikeRecord(node) &&
-      !around.namesOthers(node) &&
-      !this.#isInstitution(node)
+      !this.names.includes(node) && !around.isCommon(node) && !around.namesOthers(node) && !this.#isInstitution(node)
     );
   }
 

@@ -2,9 +2,9 @@ import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { Row } from '../graph/tables/row-index.js';
 import type { Tables } from '../graph/tables/tables.js';
-import { AUTHOR, BELONGING, CUSTOMER, HOLDER, PERSONAL_RECORD } from '../naming/personal-records.js';
+import { AUTHOR, BELONGING, CUSTOMER, HOLDER, INSTITUTION, PERSONAL_RECORD } from '../naming/personal-records.js';
 import { localName, plainIdOf, wordsOf } from '../rdf/ids.js';
-import { isBlank, isLiteral } from '../rdf/term.js';
+import { isBlank, isLiteral, textOf } from '../rdf/term.js';
 import { foaf, LABEL_PROPERTIES, rdf, rdfs, REJECTS, semrec, skos, wi } from '../rdf/vocabulary.js';
 
 /** What a person has an opinion of is not theirs, even where nobody else has one. */
@@ -50,24 +50,22 @@ export class Surroundings {
     );
   }
 
-  /** Towns, employers and shops have names, whereas orders and addresses seldom do. */
-  isNamed(node: Node): boolean {
-    return this.#all.some(({ facts }) => facts.from(node, this.#words.labels).length > 0);
+  hasLabel(node: Node): boolean {
+    return this.#labelsOf(node).length > 0;
   }
 
-  /** As an order or a wish list does, by itself or through its lines. */
-  listsItems(node: Node): boolean {
-    const hasItem = (one: Node) => this.targetsOf(one).some((target) => this.#isItem(target));
-    const isLine = (one: Node) => !this.isNamed(one) && !this.#isUser(one) && hasItem(one);
-    return hasItem(node) || this.targetsOf(node).some(isLine);
-  }
-
+  /**
+   * Shops, towns and authors have names of their own, whereas an order or an invoice has none, or a number. In doubt a
+   * thing stays, without its link: a publisher that one person follows looks just like their wish list.
+   */
   isLikeRecord(node: Node): boolean {
-    return !this.isNamed(node) || this.listsItems(node) || this.#hasRecordClass(node);
+    if (this.#hasClass(node, INSTITUTION)) return false;
+    const own = this.names.flatMap((name) => this.#labelsOf(name));
+    return this.hasRecordClass(node) || this.#labelsOf(node).every((label) => /\d/.test(label) || own.includes(label));
   }
 
-  namesPerson(node: Node): boolean {
-    return this.targetsOf(node).some((target) => this.names.includes(target));
+  hasRecordClass(node: Node): boolean {
+    return this.#hasClass(node, PERSONAL_RECORD);
   }
 
   namesOthers(node: Node): boolean {
@@ -95,7 +93,7 @@ export class Surroundings {
     const role = this.#nameOf(predicate);
     if (AUTHOR.test(role) && isBlank(terms.term(record))) return true;
     const isUntypedOrder = CUSTOMER.test(role) && this.#typesOf(record).length === 0;
-    const isRecord = [CUSTOMER, AUTHOR, HOLDER].some((pattern) => pattern.test(role)) && this.#hasRecordClass(record);
+    const isRecord = [CUSTOMER, AUTHOR, HOLDER].some((pattern) => pattern.test(role)) && this.hasRecordClass(record);
     return (isUntypedOrder || isRecord) && facts.objects(record, [predicate]).every((one) => this.names.includes(one));
   }
 
@@ -142,8 +140,14 @@ export class Surroundings {
     return !this.names.includes(node) && this.#isUser(node);
   }
 
-  #hasRecordClass(node: Node): boolean {
-    return this.#typesOf(node).some((type) => PERSONAL_RECORD.test(this.#nameOf(type)));
+  #hasClass(node: Node, names: RegExp): boolean {
+    return this.#typesOf(node).some((type) => names.test(this.#nameOf(type)));
+  }
+
+  #labelsOf(node: Node): string[] {
+    return this.#all.flatMap(({ facts, terms }) =>
+      facts.objects(node, this.#words.labels).map((label) => textOf(terms.term(label))),
+    );
   }
 
   #typesOf(node: Node): Node[] {
