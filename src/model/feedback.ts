@@ -65,8 +65,9 @@ export function checkFeedback(event: FeedbackEvent): FeedbackEvent {
 }
 
 /** The time that an event counts as of: never later than its arrival, and none (NaN) where its own is far ahead. */
-export function effectiveTime({ at = NaN, received = Date.now() }: Pick<FeedbackEvent, 'at' | 'received'>): number {
-  return at - received > MAX_LEAD_MS ? NaN : Math.min(at, received);
+export function effectiveTime({ at = NaN, received }: Pick<FeedbackEvent, 'at' | 'received'>): number {
+  // The writer's time may run a little ahead of the clock, and must count the same whenever the event is read.
+  return at - (received ?? Date.now()) > MAX_LEAD_MS ? NaN : Math.min(at, received ?? at);
 }
 
 /** What is left of a text without its last part, which is some id of this term. */
