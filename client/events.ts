@@ -13,7 +13,7 @@ export interface EventOptions {
 }
 
 export interface Events {
-  /** Gives the event an id and the present time, unless it has them, so that a retry counts once. */
+  /** Gives the event the present time, and an id unless it is part of an order, so that a retry counts once. */
   track(event: FeedbackInput): void;
   /** Sends all that waits. True if all has arrived, and nothing was dropped since the last call. It never throws. */
   flush(): Promise<boolean>;
@@ -37,6 +37,7 @@ const KEPT_MS = 30 * 86_400_000;
 const isRefusal = (error: unknown) =>
   error instanceof ClientError &&
   (/^(BAD_USER_INPUT|NOT_FOUND|LIMIT_EXCEEDED)$/.test(error.code) || error.status === 413);
+const isOverQuota = (error: unknown) => error instanceof ClientError && error.extensions.isQuota === true;
 const isForbidden = (error: unknown) => error instanceof ClientError && error.code === 'FORBIDDEN';
 
 /** As much of a browser as is needed here. Node has none of it. */
@@ -58,6 +59,21 @@ function fitting(all: readonly Waiting[], bytes: number): Waiting[] {
 
 const byUser = (all: readonly Waiting[]) =>
   [...new Set(all.map(({ event }) => event.user))].map((user) => all.filter(({ event }) => event.user === user));
+
+/** The server adds up an order's lines of one item only within a request, and these could go in two. */
+const isSameLine = (a: FeedbackInput, b: FeedbackInput) =>
+  Boolean(a.order) &&
+  a.kind === 'CONSUME' &&
+  !a.id &&
+  !b.id &&
+  (['user', 'item', 'kind', 'order'] as const).every((key) => a[key] === b[key]);
+
+const addedUp = (a: FeedbackInput, b: FeedbackInput): FeedbackInput => ({
+  ...a,
+  ...b,
+  value: (a.value ?? 1) + (b.value ?? 1),
+  amount: a.amount === undefined ? b.amount : (a.amount ?? 0) + (b.amount ?? 0),
+});
 
 class Sender {
   readonly #outbox: Outbox;
@@ -86,7 +102,14 @@ class Sender {
 
   track(event: FeedbackInput): void {
     const id = newId();
-    this.#outbox.add({ ...event, id: event.id ?? id, at: event.at ?? new Date().toISOString() }, id);
+    const earlier = this.#outbox.all.find((waiting) => !waiting.isInherited && isSameLine(waiting.event, event));
+    if (earlier) this.#outbox.remove(earlier);
+    const whole = earlier ? addedUp(earlier.event, event) : event;
+    // The server knows a line by its order and its item.
+    this.#outbox.add(
+      { ...whole, id: event.id ?? (event.order ? undefined : id), at: whole.at ?? new Date().toISOString() },
+      id,
+    );
     for (const oldest of this.#outbox.all.slice(0, -MOST_WAITING))
       this.#drop(oldest, new Error('Too many events are waiting to be sent.'));
     this.#schedule();
@@ -94,6 +117,8 @@ class Sender {
 
   async flush(): Promise<boolean> {
     const waiting = this.#outbox.all;
+    // A visitor may have been merged into this key's account since.
+    for (const { event, isInherited } of waiting) if (!isInherited) this.#barred.delete(event.user);
     await this.#round();
     const hasDropped = this.#hasDropped;
     this.#hasDropped = false;
@@ -154,6 +179,7 @@ class Sender {
       await this.#send(batch, key);
     } catch (error) {
       if (!isForbidden(error) && !isRefusal(error)) throw error;
+      if (isOverQuota(error)) return batch.forEach((waiting) => this.#drop(waiting, error));
       const half = batch.length >> 1;
       const parts = isForbidden(error) ? byUser(batch) : half > 0 ? [batch.slice(0, half), batch.slice(half)] : [];
       if (parts.length > 1) for (const part of parts) await this.#deliver(part, key);

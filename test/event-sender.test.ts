@@ -35,10 +35,60 @@ async function shop() {
     line.isUp ? fetch(...call) : Promise.reject(new TypeError('fetch failed'))
   );
   const sender = (key, options?) => createClient({ url, key, fetch: send }).events({ ...NEVER, ...options });
-  return { engine, line, sender };
+  return { engine, line, sender, url };
 }
 
 describe('tracked events', () => {
+  it('add up where they are lines of one order', async () => {
+    const { engine, sender } = await shop();
+    const events = sender(KEY);
+    for (const value of [1, 2]) events.track(view('cy', { kind: 'CONSUME', order: '9', value, amount: 5 * value }));
+    await events.flush();
+    expect(engine.user('cy').feedback({ first: 9 }).nodes).toMatchObject([{ value: 3 }]);
+  });
+
+  it('do not come back from a closed page once they are removed', async () => {
+    const { engine, sender } = await shop();
+    const token = await tokenOf('cy');
+    const entries = new Map();
+    const events = sender(token, { storage: storageWith(entries) });
+    events.track(view('cy'));
+    const leftBehind = storageWith(new Map(entries));
+    await events.flush();
+    await engine.execute({ type: 'removeEvent', user: 'cy', id: engine.user('cy').feedback({ first: 1 }).nodes[0].id });
+    expect([await sender(token, { storage: leftBehind }).flush(), leftBehind.length, countOf(engine, 'cy')]).toEqual([
+      true,
+      0,
+      0,
+    ]);
+  });
+
+  it('of a visitor reach the account that they are merged into, once each, and no other', async () => {
+    const { engine, sender, url } = await shop();
+    const { user, token: visitorToken } = (await createClient({ url }).newVisitor()).newVisitor;
+    let key = visitorToken;
+    const events = sender(() => key);
+    events.track(view(user, { id: 'sent twice' }));
+    await events.flush();
+    for (const id of ['sent twice', 'waiting']) events.track(view(user, { id }));
+    key = await tokenOf('cy');
+    expect(await events.flush()).toBe(false);
+    await createClient({ url, key }).mergeUsers({ from: user, into: 'cy', visitorToken });
+    expect([await events.flush(), countOf(engine, 'cy'), countOf(engine, user)]).toEqual([true, 2, 0]);
+    const stranger = createClient({ url, key: await tokenOf('di') });
+    await expect(stranger.recordFeedback({ feedback: view(user) })).rejects.toMatchObject({ code: 'FORBIDDEN' });
+  });
+
+  it('cost one request a batch once the quota is full', async () => {
+    const { engine, sender, line, url } = await shop();
+    const { user, token } = (await createClient({ url }).newVisitor()).newVisitor;
+    await engine.execute({ type: 'recordFeedback', feedback: range(2000).map((n) => view(user, { id: `e${n}` })) });
+    const onDropped = vi.fn();
+    const events = sender(token, { onDropped });
+    range(40).forEach(() => events.track(view(user)));
+    expect([await events.flush(), line.requests, onDropped.mock.calls.length]).toEqual([false, 1, 40]);
+  });
+
   it('wait through an expired token, and flush says so', async () => {
     const { engine, line, sender } = await shop();
     let token = await tokenOf('cy', { exp: 1 });

@@ -1,7 +1,9 @@
 import { badInput, quoted, SemrecError } from '../common/errors.js';
+import type { Node } from '../graph/tables/dictionary.js';
 import type { EntityInput } from '../model/command.js';
 import type { FeedbackEvent } from '../model/feedback.js';
 import type { InterestInput } from '../model/interest.js';
+import { spelledOut } from '../rdf/ids.js';
 import type { Value } from '../rdf/term.js';
 import type { AccessScope } from './access-scope.js';
 import { forbidden } from './caller.js';
@@ -23,19 +25,35 @@ function checkTarget(scope: AccessScope, id: string): void {
   if (!scope.knowsTopic(id)) throw new SemrecError('NOT_FOUND', `there is nothing called ${quoted(id)}`);
 }
 
+/** What was on offer once still takes feedback, since a click may arrive after its item has gone. */
+function isUnannounced({ graph: { withdrawn, variants, interactions } }: AccessScope, item: Node): boolean {
+  const product = variants.productOf(item);
+  const holds = [item, product].flatMap((node) => withdrawn.holdsOn(node));
+  return (
+    holds.some(({ reason }) => reason === 'UNPUBLISHED' || reason === 'SCHEDULED') &&
+    interactions.byItem.count(product) === 0
+  );
+}
+
 export function ownFeedback<E extends Omit<FeedbackEvent, 'at'>>(scope: AccessScope, event: E): E {
   const { graph, caller } = scope;
   const { user, kind, value = NaN, id, order, context } = event;
-  scope.own(user);
+  // What a visitor had yet to send when they signed in comes with the account's token.
+  const author = graph.ids.term(user, 'user');
+  const isMerged = caller.role === 'user' && author !== caller.user && graph.accountOf(author) === caller.user;
+  if (!isMerged) scope.own(user);
   checkLengths('detail', { id, order, context });
   const item = graph.nodeOf(graph.ids.term(event.item, 'item'));
-  if (!graph.inCatalogue(item)) throw new SemrecError('NOT_FOUND', `there is no item ${quoted(event.item)}`);
+  if (!graph.inCatalogue(item) || (caller.role === 'user' && isUnannounced(scope, item)))
+    throw new SemrecError('NOT_FOUND', `there is no item ${quoted(event.item)}`);
   // Where no scale is set, one wild rating would change what everybody's ratings mean.
   const { min, max } = graph.interactions.scales.of(item);
   if (kind === 'RATING' && (value < min || value > max))
     throw badInput(`the rating ${value} is off the scale of ${min} to ${max}`);
   // An id belongs to whoever uses it first, so each user has ids of their own.
-  return { ...event, id: id && `${caller.user} ${id}` };
+  return isMerged
+    ? { ...event, user: spelledOut(graph.accountOf(author)), id: id && `${author} ${id}` }
+    : { ...event, id: id && `${caller.user} ${id}` };
 }
 
 export function checkOwnInterests(scope: AccessScope, interests: readonly InterestInput[]): void {

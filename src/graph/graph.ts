@@ -1,3 +1,4 @@
+import { erasureMarker } from '../model/settings/bookkeeping.js';
 import type { Settings } from '../model/settings/settings.js';
 import type { Term } from '../rdf/term.js';
 import { rdfs } from '../rdf/vocabulary.js';
@@ -300,6 +301,10 @@ export class Graph implements TrainingGraph {
 
   nodeOf(term: Term): Node {
     return this.aliases.representative(this.terms.find(term));
+  }
+
+  accountOf(user: Term): Term {
+    return this.tables.bookkeeping.section('merged').get(erasureMarker(user)) ?? user;
   }
 
   inCatalogue(representative: Node): boolean {

@@ -73,6 +73,8 @@ export interface UserItemGraph extends ItemGraph {
   readonly attributes: Attributes;
   /** Which users have which attributes and interests. */
   readonly profiles: Features;
+  /** The account that a user was merged into, or else the user. */
+  accountOf(user: Term): Term;
 }
 
 /** A copy that nothing writes to, and that can therefore hide feedback from itself. */

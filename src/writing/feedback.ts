@@ -153,6 +153,14 @@ export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[],
     // Our own clock is not in doubt, and nobody can be brought back who is a user again.
     const doubt = given.at === undefined || graph.users.has(graph.nodeOf(user)) ? 0 : DOUBT_MS.sent;
     if ([resolved.user, user].some((name) => predates(time, departures.erasedAt(name), doubt))) return;
+    // A page that was closed before the answer came sends its events again at the next visit.
+    if (
+      isOwn &&
+      (given.id ?? given.order) &&
+      given.at !== undefined &&
+      departures.wasRemoved({ ...resolved, user }, time)
+    )
+      return;
     const event = { ...resolved, user, list: creditedList(draft, { ...resolved, user }) };
     for (const table of [events, batch.table])
       for (const row of table.versionsOf(event)) checkSameEvent(table.eventAt(row), event);

@@ -32,6 +32,7 @@ export function checkQuota(draft: Draft, user: Term): void {
       throw new SemrecError(
         'LIMIT_EXCEEDED',
         `A ${holder === 'visitor' ? 'visitor' : 'user'} can store at most ${most} ${COUNTED[kind]}.`,
+        { data: { isQuota: true } },
       );
   };
   check('events', growth.events + growth.merges, [
