@@ -302,7 +302,7 @@ export type PinInput = {
   from?: string | null | undefined;
   /** Which item. */
   item: string;
-  /** From 1, counted across pages. Where the scenario has `first`, at most that. */
+  /** From 1, counted across pages. Where the scenario or a variant has `first`, at most that. */
   place?: number;
   /** What a customer reads in place of "Featured." */
   reason?: Array<Localized> | null | undefined;
@@ -609,7 +609,7 @@ export type PreviewQueryVariables = Exact<{
 }>;
 
 
-export type PreviewQuery = { preview: { notes: Array<string>, mapping: unknown, sample: Array<Array<string>>, publicProperties: Array<string>, unpublishedProperties: Array<string>, publicColumns: Array<string>, removed: number, counts: { facts: number, events: number, rows: number }, heldBack: Array<{ property: string, reason: HoldReason, count: number, isOverruled: boolean }>, changes: { newItems: number, knownItems: number, newUsers: number, strayEvents: number } } };
+export type PreviewQuery = { preview: { notes: Array<string>, mapping: unknown, sample: Array<Array<string>>, publicProperties: Array<string>, unpublishedProperties: Array<string>, publicColumns: Array<string>, removed: number, released: number, counts: { facts: number, events: number, rows: number }, heldBack: Array<{ property: string, reason: HoldReason, count: number, isOverruled: boolean }>, changes: { newItems: number, knownItems: number, newUsers: number, strayEvents: number } } };
 
 export type ImportFileMutationVariables = Exact<{
   file: Upload;
@@ -1662,6 +1662,7 @@ export const PreviewDocument = new TypedDocumentString(`
     unpublishedProperties
     publicColumns
     removed
+    released
     heldBack {
       property
       reason

@@ -194,6 +194,9 @@ export class Preview {
 
   @Required(() => [HeldBack], 'Its drafts, and what is withdrawn, expired or not yet published.')
   heldBack!: HeldBack[];
+
+  @Required(() => Int, 'How many items are held back now, and would be on offer.')
+  released!: number;
 }
 
 @ObjectType({ description: 'What an import changed.' })

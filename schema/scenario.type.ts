@@ -43,7 +43,7 @@ class PinInput extends Worded {
   @Required(() => ID, 'Which item.')
   item!: string;
 
-  @Defaulted(() => Int, 1, 'From 1, counted across pages. Where the scenario has `first`, at most that.')
+  @Defaulted(() => Int, 1, 'From 1, counted across pages. Where the scenario or a variant has `first`, at most that.')
   place!: number;
 }
 

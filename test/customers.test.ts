@@ -40,13 +40,9 @@ describe('a closed fact', () => {
   it('is in no sentence or title, with any key, and the admin’s steps show it as closed', async () => {
     const { engine, admin, backend, ada } = await shop();
     await engine.setScenario({ name: 'home', holdout: 0, arguments: {} });
-    await engine.setScenario({
-      name: 'more',
-      holdout: 0,
-      arguments: {},
-      row: 'MORE_OF_OWN_FACT',
-      property: 'supplier',
-    });
+    const more = { name: 'more', holdout: 0, arguments: {}, row: 'MORE_OF_OWN_FACT', property: 'supplier' };
+    await expect(engine.setScenario(more)).rejects.toThrow('"supplier" is closed');
+    await engine.execute({ type: 'setScenario', scenario: more });
     const page = `{ rows(user: "ada", scenarios: ["more", "home"]) { title list { ${CARDS} } } }`;
     const answer = await admin.ask(page);
     expect(JSON.stringify(answer)).not.toMatch(/supplier|Factory|cost/);
@@ -212,6 +208,22 @@ describe('a person’s attributes', () => {
     expect([await wordsFor(backend), await wordsFor(ada)]).toEqual([named, named]);
   });
 
+  it('leave no gaps in a template, and show in no relaxation where they are sensitive', async () => {
+    const { admin, backend, set } = await shop(people('religion,weight,town'));
+    await set({ sentences: [{ shape: 'GROUP_LIKES', template: 'People whose {condition} love this.' }] });
+    await admin.ask(
+      'mutation { setRules(name: "a", swrl: "town(?u, \\"Ulm\\") ^ price(?i, 60) -> semrec:likes(?u, ?i)") { added } }',
+    );
+    expect(await wordsFor(backend)).toMatch(/People like you tend to like this/);
+    await set({ requirements: [{ userProperty: 'religion', itemProperty: ['name'], relation: 'ONE_OF' }] });
+    const query = `{ recommendations(user: "ada") { nodes { score } relaxations { changes { sentence } } }
+      explain(user: "ada", item: "rug") { exclusions } }`;
+    expect(await backend.ask(query)).toEqual({
+      recommendations: { nodes: [], relaxations: [] },
+      explain: { exclusions: ['Fails a requirement.'] },
+    });
+  });
+
   it('stay out of trained batch lists', async () => {
     const data = scratch();
     const imported = await semrec(
@@ -242,10 +254,12 @@ describe('a person’s attributes', () => {
   it('are told from harmless ones by name', () => {
     const isSensitive = (name) => namesSensitive(wordsOf(name));
     const sensitive =
-      'religion Religious_Views ethnicGroup race health_condition bodyWeight sexual_orientation politicalParty Konfession santé diagnosis_code is_pregnant';
+      'religion Religious_Views ethnicGroup race health_condition bodyWeight sexual_orientation politicalParty Konfession santé diagnosis_code is_pregnant Schwerbehinderung is_muslim wheelchair_user vegan';
     expect(sensitive.split(' ').filter((name) => !isSensitive(name))).toEqual([]);
     expect(
-      'age gender town occupation shoe_size budget racetrack reunion transport zip'.split(' ').filter(isSensitive),
+      'age gender town occupation shoe_size budget racetrack reunion transport zip metropolitan_area'
+        .split(' ')
+        .filter(isSensitive),
     ).toEqual([]);
   });
 });

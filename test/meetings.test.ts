@@ -6,8 +6,8 @@ import { FILMS } from './support/films.js';
 import { clientOf, serve } from './support/http.js';
 import { outfitter } from './support/outfitter.js';
 import { range } from './support/property.js';
-import { orders, shopOf } from './support/shop.js';
-import { ACCESS, tokenOf } from './support/tokens.js';
+import { callsOf, orders, RECORD, shopOf } from './support/shop.js';
+import { ACCESS, FEED_KEY, tokenOf } from './support/tokens.js';
 
 // Cases in which two features meet. lists.property.test.ts looks for more of them.
 
@@ -55,6 +55,10 @@ describe('a scenario', () => {
     [
       { arguments: { first: 6 }, pins: [{ item: 'alien', place: 20 }] },
       'pins[0]: place 20 is beyond the end of the list, which has 6',
+    ],
+    [
+      { variants: [{ name: 'short', share: 0.5, arguments: { first: 2 } }], pins: [{ item: 'alien', place: 3 }] },
+      'which has 2',
     ],
     [{ pins: [{ item: 'alien', place: 1001 }] }, 'which has 1000'],
   ])('is refused with %j', async (slip, message) => {
@@ -150,6 +154,9 @@ describe('the prospects of an item', () => {
     expect(await refusal(PAGE, { first: 1, where: { property: 'ex:consnt', oneOf: [true] } })).toMatch(
       /^NOT_FOUND.*consent/,
     );
+    expect(await refusal(PAGE, { first: 1, where: { not: { property: 'ex:consent', oneOf: ['no'] } } })).toContain(
+      'is true or false, and never "no"',
+    );
     expect(await refusal(PAGE, { first: 1, after: 'nonsense' })).toMatch(/^BAD_USER_INPUT: after/);
   });
 });
@@ -185,10 +192,75 @@ it.each([
   expect(logged).not.toHaveBeenCalled();
 });
 
-it('holds back a draft that comes through addFacts', async () => {
-  const engine = await engineWith(FILMS);
-  await engine.execute({ type: 'addFacts', turtle: '<urn:semrec:item:aliens> ex:published false .' });
-  const { url } = await serve(engine, ACCESS);
-  expect(ranked(engine, { user: 'ada' })).not.toContain('aliens');
-  expect(await clientOf(url, null).ask('{ item(id: "aliens") { id } }')).toEqual({ item: null });
+describe('a draft', () => {
+  const CATALOGUE = 'sku,name,status,expires\na,Axe,live,\nb,Bow,draft,\nc,Cap,live,2020-01-01';
+  const AS_PRODUCTS = { itemClass: 'schema:Product' };
+  const OVERRULING = '<urn:semrec:property:status> <urn:semrec:vocab:holdsBack> false .';
+  async function shop() {
+    const admin = await shopOf(await openEngine(), ACCESS);
+    await admin.upload('p.csv', CATALOGUE, AS_PRODUCTS);
+    const [anyone, feed, ada] = [null, FEED_KEY, await tokenOf('ada')].map((key) => callsOf(clientOf(admin.url, key)));
+    return { admin, anyone, feed, ada };
+  }
+
+  it('is held back when it comes through addFacts, and explain says by what', async () => {
+    const { admin, anyone } = await shop();
+    await admin.engine.execute({
+      type: 'addFacts',
+      turtle: '<urn:semrec:item:a> <urn:semrec:property:published> false .',
+    });
+    expect(await anyone.offered()).toEqual([]);
+    expect(admin.engine.explain('a', {}).exclusions).toEqual(['Held back by its "published".']);
+  });
+
+  it('is not opened by the feed key', async () => {
+    const { anyone, feed } = await shop();
+    await expect(
+      feed.upload('q.csv', 'sku,name,status\nd,Drum,draft', { ...AS_PRODUCTS, offerDespite: ['status'] }),
+    ).rejects.toThrow(/feed key cannot/);
+    await expect(feed.upload('q.ttl', OVERRULING)).rejects.toThrow(/feed key cannot/);
+    const facts = '{ property: "semrec:holdsBack", values: [false] }';
+    await expect(
+      feed.write(`upsertItems(items: { id: "<urn:semrec:property:status>", facts: ${facts} })`),
+    ).rejects.toThrow(/with addFacts/);
+    expect(await anyone.offered()).toEqual(['a']);
+  });
+
+  it('is held back again, whichever source has overruled that', async () => {
+    const { admin, anyone } = await shop();
+    expect((await admin.upload('q.ttl', OVERRULING)).notes.join()).toContain('that this import puts on offer: 1.');
+    expect(await anyone.offered()).toEqual(['a', 'b']);
+    await admin.upload('q.csv', 'sku,name\nd,Drum', { ...AS_PRODUCTS, holdBackBy: ['status'] });
+    expect(await anyone.offered()).toEqual(['a', 'd']);
+  });
+
+  it('is counted by a preview that would put it on offer', async () => {
+    const { admin } = await shop();
+    const releasedBy = async (text) => {
+      const file = { name: 'p.csv', base64: btoa(text), replace: true, force: true, ...AS_PRODUCTS };
+      return (await admin.ask('query ($file: Upload!) { preview(file: $file) { released } }', { file })).preview
+        .released;
+    };
+    const files = [CATALOGUE, CATALOGUE.replace('draft', 'live'), 'sku,name\na,Axe\nb,Bow\nc,Cap', 'sku,name\na,Axe'];
+    for (const [n, text] of files.entries()) expect(await releasedBy(text)).toBe([0, 1, 2, 0][n]);
+  });
+
+  it('takes no feedback from a user, whereas an expired item does', async () => {
+    const { ada } = await shop();
+    const outcomeFor = async (item) =>
+      (await ada.post(RECORD, { feedback: { user: 'ada', item } })).errors?.[0].message;
+    expect([await outcomeFor('b'), await outcomeFor('c')]).toEqual(['feedback[0]: there is no item "b"', undefined]);
+  });
+
+  it('that is a pinned variant does not pin its product', async () => {
+    const engine = await engineWith(
+      `${FILMS} item:signed schema:isVariantOf item:emma ; ex:published false . item:plain schema:isVariantOf item:emma .`,
+    );
+    for (const item of ['signed', 'plain'])
+      await engine.setScenario({ name: item, holdout: 0, arguments: { first: 1 }, pins: [{ item, place: 1 }] });
+    expect(['signed', 'plain'].flatMap((scenario) => ranked(engine, { scenario, first: 1 }))).toEqual([
+      'amelie',
+      'emma',
+    ]);
+  });
 });

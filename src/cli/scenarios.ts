@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { codeOf, messageOf, SemrecError } from '../common/errors.js';
 import { READY_SCENARIOS } from '../model/ready-scenarios.js';
 import type { Scenario } from '../model/scenario.js';
-import { NO_VERSION } from '../model/version.js';
+import { NO_VERSION, versionOf } from '../model/version.js';
 import { readJson } from './json-file.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import type { KnowledgeBase } from './remote.js';
@@ -53,24 +53,35 @@ const add = (site: keyof typeof READY_SCENARIOS, { data }: Flags) =>
 /** So that the file can be edited and set again. Nothing else in it changes. */
 async function renewVersions(path: string, scenarios: readonly Listed[], versions: readonly string[]): Promise<void> {
   const text = await readFile(path, 'utf8');
-  const renewed = scenarios.reduce((all, one, n) => (one?.version && one.version !== NO_VERSION ? all.replace(one.version, versions[n]) : all), text);
+  const renewed = scenarios.reduce(
+    (all, one, n) => (one?.version && one.version !== NO_VERSION ? all.replace(one.version, versions[n]) : all),
+    text,
+  );
   if (renewed !== text) await writeFile(path, renewed);
 }
 
+/** As it was listed. To save it would only undo what somebody else has done to it since. */
+const isUntouched = (one: Listed) => one?.version === versionOf(JSON.stringify({ ...one, version: undefined }));
+
 async function set(path: string, { data, force }: Flags): Promise<void> {
-  const scenarios = [await readJson(path)].flat() as Listed[];
-  const versions = await withKnowledgeBase(data, { create: true }, async (base) => {
+  const listed = [await readJson(path)].flat() as Listed[];
+  const { edited, versions } = await withKnowledgeBase(data, { create: true }, async (base) => {
     // A file may come from another knowledge base, so a version matters only where something would be replaced.
     const known = new Set<unknown>(force ? [] : (await savedIn(base)).map(({ name }) => name));
-    return save(
-      base,
-      scenarios.map((one) => (known.has(one?.name) ? one : { ...one, version: undefined })),
-    );
+    const some = listed.filter((one) => !(known.has(one?.name) && isUntouched(one)));
+    const sent = some.map((one) => (known.has(one?.name) ? one : { ...one, version: undefined }));
+    return { edited: some, versions: await save(base, sent) };
   }).catch((error: unknown) => {
-    throw codeOf(error) === 'CONFLICT' ? new SemrecError('CONFLICT', `${messageOf(error)} --force replaces it.`) : error;
+    throw codeOf(error) === 'CONFLICT'
+      ? new SemrecError('CONFLICT', `${messageOf(error)} --force replaces it.`)
+      : error;
   });
-  print([`Saved ${counted(scenarios.length, 'scenario')}.`]);
-  await renewVersions(path, scenarios, versions);
+  const left = listed.length - edited.length;
+  print([
+    `Saved ${counted(edited.length, 'scenario')}.`,
+    ...(left > 0 ? [`Left ${counted(left, 'scenario')} that you did not edit; --force saves the whole file.`] : []),
+  ]);
+  await renewVersions(path, edited, versions);
 }
 
 const remove = (name: string, { data }: Flags) =>
@@ -92,7 +103,7 @@ export function scenariosCommand(): Command {
     .action(add);
   subcommand('set', 'Save the scenario in a JSON file, or each of a list of them.')
     .argument('<file>')
-    .option('--force', 'replace a scenario even if it has changed since the file was listed')
+    .option('--force', 'save the whole file, even over what has changed since it was listed')
     .action(set);
   subcommand('remove', 'Remove one. Requests that name it will fail.').argument('<name>').action(remove);
   return command;

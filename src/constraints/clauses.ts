@@ -26,7 +26,7 @@ export interface Clause {
   /** A requirement's user property, or a policy's name. */
   readonly name?: string;
   /** In place of the sentence that its constraint would give. */
-  readonly objection?: string;
+  readonly objection?: string | ((item: Node) => string);
   /** Items outside it pass. */
   readonly scope?: { readonly bits: BitSet };
 }
@@ -72,10 +72,13 @@ export const seenWithin = (scope: Scope, clause: Clause): Clause =>
 
 const NEVER_MET: Constraint = { not: {} };
 
-const hidingClauses = ({ withdrawn }: ItemGraph): Clause[] =>
-  withdrawn.isEmpty
-    ? []
-    : [{ key: 0, constraint: NEVER_MET, origin: 'policy', objection: 'Hidden or expired.', scope: withdrawn }];
+function hidingClauses({ withdrawn, ids }: ItemGraph): Clause[] {
+  const objection = (item: Node) => {
+    const hold = withdrawn.holdsOn(item).at(0);
+    return hold ? `Held back by its ${quoted(ids.idOfTerm(hold.property, 'property'))}.` : 'Hidden or expired.';
+  };
+  return withdrawn.isEmpty ? [] : [{ key: 0, constraint: NEVER_MET, origin: 'policy', objection, scope: withdrawn }];
+}
 
 export const policyClauses = (graph: ItemGraph): Clause[] => [
   ...graph.settings.get('policies').map(({ name, where, domain }): Clause => ({
@@ -130,8 +133,8 @@ export function requirementClauses(graph: ItemGraph, user: Node): Clause[] {
       scope: scopeOf(graph, domain),
     };
     // A relaxation would give the bound away, and so would an objection.
-    const isSecret =
-      properties.nodesOf(name).some((node) => graph.roles.isPrivate(node)) || !isDiscreet(graph, constraint);
+    const isUnspoken = (node: Node) => graph.roles.isPrivate(node) || graph.roles.attributeUse(node) === 'IGNORED';
+    const isSecret = properties.nodesOf(name).some(isUnspoken) || !isDiscreet(graph, constraint);
     return [isSecret ? { ...clause, origin: 'policy', objection: 'Fails a requirement.' } : clause];
   });
 }

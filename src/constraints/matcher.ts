@@ -6,8 +6,9 @@ import type { ItemGraph } from '../graph/readers.js';
 import type { Slot, ValueIndex } from '../graph/search/value-index.js';
 import type { Chain } from '../graph/search/value-indexes.js';
 import { BitSet } from '../graph/tables/bit-set.js';
-import { NONE } from '../graph/tables/dictionary.js';
+import { NONE, type Node } from '../graph/tables/dictionary.js';
 import { conjunctsOf, type Constraint, type Test } from '../model/constraint.js';
+import { valueOf } from '../rdf/term.js';
 import { charge } from '../scheduling/metering.js';
 import { rangeOf, subtreeOf, valueTest } from './values.js';
 
@@ -62,6 +63,7 @@ export class Matcher {
       const index = this.indexFor(test);
       const { candidates, passes } = valueTest(this.graph, index, test);
       if (this.isStrict) this.#checkKind(index, test);
+      if (this.isStrict) this.#checkFlags(index, test);
       const reads = candidates ? sum(candidates.map((slot) => index.holders.count(slot))) : this.graph.items.size;
       return 4 * wanted.size() < reads ? index.itemsAmong(wanted, passes) : index.itemsWith(passes, candidates);
     } catch (error) {
@@ -80,6 +82,14 @@ export class Matcher {
       for (const feature of features.withValue(topic).filter(isOpen))
         for (const item of features.holders.targetsOf(feature)) items.add(item);
     return items;
+  }
+
+  /** "no" would match nothing among flags, and under `not` let everything pass. */
+  #checkFlags({ values }: ValueIndex, { property = [], oneOf = [] }: Test): void {
+    const stray = oneOf.find((value) => !/^(true|false)$/i.test(String(value).trim()));
+    const isFlag = (value: Node) => typeof valueOf(this.graph.terms.term(value)) === 'boolean';
+    if (stray !== undefined && values.length > 0 && values.every(isFlag))
+      throw badInput(`${quoted(property.join('/'))} is true or false, and never ${quoted(String(stray))}`);
   }
 
   #checkKind({ holders, values, quantities }: ValueIndex, test: Test): void {

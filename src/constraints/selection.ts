@@ -56,7 +56,7 @@ export class Selection {
     const failed = this.clauses.filter((clause) => this.meeting([clause], offers).isEmpty());
     if (failed.length === 0) return ['None of its variants meets all of the constraints.'];
     return failed.map(({ origin, name = '', constraint, objection }) => {
-      if (objection) return objection;
+      if (objection) return typeof objection === 'string' ? objection : objection(item);
       const { property } = constraint.not ?? constraint;
       const what = {
         request: 'the constraint',

@@ -49,6 +49,8 @@ export interface Wording {
   readonly where?: Constraint;
   /** What the admin has it say. */
   readonly ownWords?: readonly Localized[];
+  /** It stands in for a wording that would name something closed. */
+  readonly isRedacted?: boolean;
   /** The seed was tried, and not liked. */
   readonly isLetdown?: boolean;
 }

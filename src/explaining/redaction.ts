@@ -89,7 +89,7 @@ export function redacted(graph: ItemGraph, readers: Scope, trace: Trace): Trace 
   const user = first && graph.users.has(first.from) && scope.sees(first.from) ? first.from : undefined;
   const direct = (wording: Omit<Wording, 'item'>): Trace => ({
     steps: [link(user ?? graph.terms.intern(semrec('visitor')), 'isLedTo')],
-    wording: { ...wording, item },
+    wording: { ...wording, item, isRedacted: true },
   });
 
   if (!seed || !cause) return direct({ shape: PLAINER[shape] ?? 'FEATURED', count });
@@ -98,6 +98,6 @@ export function redacted(graph: ItemGraph, readers: Scope, trace: Trace): Trace 
   if (!scope.sees(seed)) return direct({ shape: 'UNNAMED_SEED', cause, event });
   return {
     steps: [...(user && first.to === seed ? [first] : []), link(seed, 'isSimilarTo')],
-    wording: { shape: 'UNNAMED_LIKENESS', item, seed, cause, rating, event },
+    wording: { shape: 'UNNAMED_LIKENESS', item, seed, cause, rating, event, isRedacted: true },
   };
 }

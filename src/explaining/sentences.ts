@@ -13,7 +13,7 @@ import { german } from './german.js';
 import { glossaryOf } from './glossary.js';
 import type { Claim, Deed, Language, PathWords, ReasonWords } from './language.js';
 import type { ReasonGroup } from './reasons.js';
-import { filled, storedTemplate } from './templates.js';
+import { filled, hasGaps, storedTemplate } from './templates.js';
 
 const LANGUAGES: Partial<Record<string, Language>> = Object.fromEntries([english, german].map((one) => [one.tag, one]));
 
@@ -82,7 +82,8 @@ export function pathSentence(graph: UserItemGraph, wording: Wording, language?: 
   if (ownWords) return ownWords;
   const words = wordsOf(graph, wording, language);
   const template = templateFor(graph, wording, language);
-  if (template) return { ...template, text: closed(filled(template.text, words)) };
+  if (template && !(wording.isRedacted && hasGaps(template.text, words)))
+    return { ...template, text: closed(filled(template.text, words)) };
   const plainer = WITHOUT_FACT[shape];
   const isUnfit =
     plainer &&

@@ -33,3 +33,6 @@ export const filled = (template: string, words: PathWords): string =>
     const word = words[placeholder] ?? '';
     return Number.isNaN(word) ? '' : String(word);
   });
+
+export const hasGaps = (template: string, words: PathWords): boolean =>
+  (template.match(PLACEHOLDER) ?? []).some((placeholder) => filled(placeholder, words) === '');

@@ -45,7 +45,9 @@ export function stagePublications(stage: Stage, present: Tables, { publish, unpu
 }
 
 /** For the feed key, whose mappings may close a property, and never open one. */
-export function checkPublishesNothing(staged: Settings, present: Settings): void {
+export function checkPublishesNothing({ settings: staged, facts, terms }: Tables, present: Settings): void {
+  if (facts.uses.get(terms.find(HOLDS_BACK)) > 0)
+    throw new SemrecError('FORBIDDEN', 'The feed key cannot say which properties hold items back.');
   for (const property of [...staged.section('published').keys(), ...staged.section('role').keys()]) {
     const opensPrivate = present.roleOf(property) === 'PRIVATE' && (staged.roleOf(property) ?? 'PRIVATE') !== 'PRIVATE';
     if (opensPrivate || (chosenPublication(staged, property) && !isPublished(present, property)))

@@ -40,9 +40,10 @@ function checkClass({ ids, classes, tables, terms, items, aliases }: Graph, id: 
 /** What decides who sees what, and the sources that mutations write to, are the admin's. */
 export async function* dataIn(
   parts: AsyncIterable<ImportPart>,
-  { itemClasses = [] }: ImportOptions,
+  { itemClasses = [], offerDespite = [] }: ImportOptions,
   index: { readonly graph: Graph },
 ): AsyncGenerator<ImportPart> {
+  if (offerDespite.length > 0) refuse('with a choice to offer what is held back, since that holds for every source');
   for (const id of itemClasses) checkClass(index.graph, id);
   for await (const part of parts) {
     if (part.type === 'rules' || (part.type === 'rdf' && part.quads.some(isAdminsAlone)))

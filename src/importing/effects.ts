@@ -1,5 +1,5 @@
 import { compareText, memo } from '../common/collections.js';
-import { isInForce } from '../graph/catalogue/holds.js';
+import { isInForce, type HoldBy } from '../graph/catalogue/holds.js';
 import { classAndSubclasses } from '../graph/catalogue/item-classes.js';
 import { describesThings } from '../graph/privacy/publication.js';
 import { BitSet } from '../graph/tables/bit-set.js';
@@ -80,6 +80,18 @@ export function* heldBackIn(after: Aftermath): Work<HeldBack[]> {
   return [...groups]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, { items, ...group }]) => ({ ...group, count: items.size }));
+}
+
+export function releasedIn(after: Aftermath): Work<number> {
+  const { withdrawn, aliases } = after.present;
+  const marks = after.marks();
+  const now = Date.now();
+  const holdsNow = (hold: HoldBy) => isInForce(hold, now) && !hold.isOverruled;
+  const staysHeld = (name: Node) => marks.holdsOf((predicates) => after.factsOf(name, predicates)).some(holdsNow);
+  return countWhere(
+    withdrawn.bits.array(),
+    (node) => withdrawn.holdsOn(node).length > 0 && after.isInCatalogue(node) && !aliases.names(node).some(staysHeld),
+  );
 }
 
 /** No user reads another's facts, so the properties that only users are given are left out. */

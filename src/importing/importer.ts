@@ -157,7 +157,7 @@ async function prepare(
   const remarks = await fill(stage, index.tables, options.dataOnly ? dataIn(parts, options, index) : parts);
   remarks.notes.push(...checkPlausible(index.graph, stage, options, remarks.files));
   stagePublications(stage, index.tables, options);
-  if (options.dataOnly) checkPublishesNothing(stage.tables.settings, index.tables.settings);
+  if (options.dataOnly) checkPublishesNothing(stage.tables, index.tables.settings);
   await paced(markHolds(stage, remarks.sources));
   await stage.finish();
   remarks.notes.push(...(await notesOnTimes(stage)));

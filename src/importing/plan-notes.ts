@@ -14,6 +14,7 @@ export function notesOnAccess({
   unpublishedProperties,
   ignoredAttributes,
   heldBack,
+  released,
 }: ImportPlan): string[] {
   const note = (start: string, names: readonly string[], advice = '') =>
     names.length > 0 ? [`${start}: ${listed(names)}.${advice}`] : [];
@@ -25,6 +26,10 @@ export function notesOnAccess({
       'Items that are held back, and so neither offered nor readable',
       countsOf(heldBack.filter(({ isOverruled }) => !isOverruled)),
       ' To offer them, add --offer-despite NAME',
+    ),
+    ...note(
+      'Items that were held back, and that this import puts on offer',
+      released > 0 ? [released.toLocaleString('en')] : [],
     ),
     ...note('Items that you have chosen not to hold back', countsOf(heldBack.filter(({ isOverruled }) => isOverruled))),
   ];

@@ -15,7 +15,7 @@ import { checkDomainsInUse } from '../writing/domains.js';
 import { Draft } from '../writing/draft.js';
 import { Aftermath } from './aftermath.js';
 import { overruleHolds } from './choices.js';
-import { changesIn, disclosureIn, heldBackIn } from './effects.js';
+import { changesIn, disclosureIn, heldBackIn, releasedIn } from './effects.js';
 import { overridesOf } from './overrides.js';
 import { Reconciliation, type LeftOut, type Outcome } from './reconciliation.js';
 import type { Stage } from './stage.js';
@@ -129,6 +129,7 @@ export function* planOf(index: GraphIndex, stage: Stage, options: ImportOptions)
       removed: (yield* countGone(facts)) + (yield* countGone(events)),
       changes: yield* changesIn(aftermath),
       heldBack: yield* heldBackIn(aftermath),
+      released: yield* releasedIn(aftermath),
       ...(yield* disclosureIn(aftermath)),
     },
   };

@@ -1,5 +1,6 @@
 import { memo } from '../common/collections.js';
 import { SemrecError } from '../common/errors.js';
+import { HOLDS_BACK } from '../graph/catalogue/holds.js';
 import type { Graph } from '../graph/graph.js';
 import type { Node } from '../graph/tables/dictionary.js';
 import type { QuadTable } from '../graph/tables/quad-table.js';
@@ -226,7 +227,8 @@ export class Reconciliation {
   *#supersedeUpserts(): Work {
     const { facts, terms } = this.present;
     const { facts: staged } = this.stage.tables;
-    const type = terms.find(rdf('type'));
+    // A thing may have several classes, and each source has its own marks.
+    const additive = [rdf('type'), HOLDS_BACK].map((iri) => terms.find(iri));
     const sources = [UPSERTS, ...this.present.settings.section('mapping').keys()].filter(
       (source) => !this.stage.generations.has(source),
     );
@@ -234,7 +236,7 @@ export class Reconciliation {
     yield* forEach(graphs.size > 0 ? facts.rows() : [], (row) => {
       if (
         !graphs.has(facts.graph.get(row)) ||
-        facts.predicate.get(row) === type ||
+        additive.includes(facts.predicate.get(row)) ||
         staged.bySubject.count(facts.subject.get(row)) === 0
       )
         return;

@@ -115,6 +115,8 @@ export interface ImportPlan {
   readonly publicColumns: readonly string[];
   /** Of the items that it describes. */
   readonly heldBack: readonly HeldBack[];
+  /** How many items are held back now, and will be on offer. */
+  readonly released: number;
 }
 
 export interface ImportSummary extends ImportPlan {

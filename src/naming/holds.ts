@@ -21,9 +21,10 @@ const UNPUBLISHED_STATES = [
   ...['draft', 'auto-draft', 'pending', 'pending review', 'in review', 'private', 'unpublished', 'unlisted', 'hidden'],
   // WordPress gives these to a scheduled post, and to attachments and revisions.
   ...['future', 'inherit'],
+  'scheduled',
 ];
 const WITHDRAWN_STATES =
-  'archived trash trashed deleted removed disabled inactive discontinued withdrawn expired'.split(' ');
+  'archived trash trashed deleted removed disabled inactive discontinued withdrawn expired closed filled'.split(' ');
 
 const always = (reason: HoldReason): Hold => ({ reason, from: -Infinity, until: Infinity });
 
@@ -67,7 +68,7 @@ const GONE = 'archived|deleted|discontinued|withdrawn|removed|trashed|disabled|u
 const RELEASE = 'date published|publication date|published';
 const PUBLICATION = `${RELEASE}|(publish(ed)?|pub|posted|go live) (at|on|date|from)|post date|date posted|valid from|embargo(ed)? (until|date)`;
 const EXPIRY =
-  '(valid|available) (through|until|to)|expires( at| on)?|expir(y|ation)( date)?|date expires|availability ends|unpublish (at|on|date)';
+  '(valid|available) (through|until|to)|expires( at| on)?|expir(y|ation)( date)?|date expires|availability ends|unpublish (at|on|date)|closing date|application deadline';
 
 const RULES: readonly Rule[] = [
   byWord('UNPUBLISHED', 'published|visible|is public|is live', NO),
@@ -120,7 +121,7 @@ export function isQuantity(value: Term): boolean {
   return parseNumber(text) !== undefined && !/^[01]$/.test(text) && timeIn(text) === undefined;
 }
 
-export const isScheduledStatus = (value: Term): boolean => textOf(value).toLowerCase() === 'future';
+export const isScheduledStatus = (value: Term): boolean => /^(future|scheduled)$/i.test(textOf(value));
 
 const RELEASE_NAMES = named(RELEASE);
 

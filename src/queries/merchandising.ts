@@ -53,9 +53,11 @@ export function arrangementOf(
   { diversity, surprises, merchandising = {} }: RankingRequest,
   depth: number,
 ): Arrangement {
+  const nodeOf = (id: string) => graph.nodeOf(graph.ids.term(id, 'item'));
   const pins = merchandising.pins
-    ?.map(({ item, place, reason }) => ({
-      item: graph.variants.productOf(graph.nodeOf(graph.ids.term(item, 'item'))),
+    ?.filter(({ item }) => !graph.withdrawn.has(nodeOf(item)))
+    .map(({ item, place, reason }) => ({
+      item: graph.variants.productOf(nodeOf(item)),
       place: Math.max(0, place - 1 - depth),
       traceTo: saying('FEATURED', reason),
     }))
@@ -80,7 +82,7 @@ function checkCap(graph: ItemGraph, { property, values }: CapRule): void {
     throw new SemrecError('NOT_FOUND', `no item has the ${property} ${quoted(unknown)}.${didYouMean(unknown, held)}`);
 }
 
-/** Refuses what is likely a slip. `length` is that of the longest list which the rules apply to. */
+/** Refuses what is likely a slip. `length` is that of the shortest list which the rules apply to. */
 export function checkAgainstData(
   graph: ItemGraph,
   { pins = [], boosts = [], caps = [] }: Merchandising,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { at } from '../common/errors.js';
+import { at, badInput, quoted } from '../common/errors.js';
 import type { FactGraph, UserItemGraph } from '../graph/readers.js';
 import { savedIn, USUAL_FIRST, withSavedArguments, type ScenarioArguments } from '../model/arguments/requests.js';
 import type { Placement } from '../model/list-id.js';
@@ -54,6 +54,11 @@ export function withScenario<R extends RankingRequest>(
   };
 }
 
+function checkNameable({ properties, privacy }: UserItemGraph, property: string): void {
+  if (!properties.known(property).every((node) => privacy.view.publishes(node)))
+    throw badInput(`${quoted(property)} is closed, so no row can be named after it; \`semrec publish\` opens it`);
+}
+
 /** Refuses what would break every list of a scenario, or is likely a slip. */
 export function tryScenario(graph: UserItemGraph, recommender: Recommender, scenario: Scenario): void {
   const { arguments: saved, variants = [], property } = scenario;
@@ -64,8 +69,8 @@ export function tryScenario(graph: UserItemGraph, recommender: Recommender, scen
   checkScenario(scenario);
   at('arguments', () => attempt(saved));
   variants.forEach((variant, n) => at(`variants[${n}]`, () => attempt(withSavedArguments(saved, variant.arguments))));
-  if (property !== undefined) at('property', () => graph.properties.known(property));
+  if (property !== undefined) at('property', () => checkNameable(graph, property));
   // Without `first`, a request says how long the list is.
   const lengths = argumentsIn(scenario).map(({ first = saved.first }) => first ?? MAX_DEPTH);
-  checkAgainstData(graph, scenario, Math.max(...lengths));
+  checkAgainstData(graph, scenario, Math.min(...lengths));
 }

@@ -1,5 +1,6 @@
 import { addTo } from '../common/collections.js';
 import { at, badInput, quoted, SemrecError } from '../common/errors.js';
+import { HOLDS_BACK } from '../graph/catalogue/holds.js';
 import { NONE } from '../graph/tables/dictionary.js';
 import { conceptAt, factsAlong, pathOf } from '../model/category.js';
 import type { EntityInput, FactInput } from '../model/command.js';
@@ -85,6 +86,7 @@ function propertiesOf(
   const read = ({ property, values, resources }: FactInput) => {
     const predicate = propertyTerm(graph, property);
     if (isFeedback({ predicate })) throw badInput('feedback is written with recordFeedback');
+    if (predicate === HOLDS_BACK) throw badInput('semrec:holdsBack is said of a property, with addFacts');
     if (!values && !resources)
       throw badInput(`${quoted(property)} needs values or resources; an empty list removes it`);
     if (space === 'user') checkBounds(draft, predicate, values ?? []);

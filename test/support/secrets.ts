@@ -79,7 +79,7 @@ export async function markedShop() {
     graded: { row: 'MORE_OF_OWN_FACT', property: 'ex:zqGrade' },
   };
   for (const [name, rule] of Object.entries(rules))
-    await engine.setScenario({ name, holdout: 0, arguments: {}, ...rule });
+    await engine.execute({ type: 'setScenario', scenario: { name, holdout: 0, arguments: {}, ...rule } });
   for (const id of ['zqHidden', 'banned']) await engine.execute({ type: 'hideItem', id });
   for (const id of ['zqDeleted', 'gone']) await engine.execute({ type: 'deleteItem', id });
   return engine;

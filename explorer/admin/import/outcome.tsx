@@ -22,7 +22,7 @@ interface Holding {
 
 /** What an import would do. */
 export function Plan({ preview, holdsBack, onHold }: PreviewQuery & Holding) {
-  const { counts, notes, changes, removed, heldBack, publicProperties, unpublishedProperties } = preview;
+  const { counts, notes, changes, removed, heldBack, released, publicProperties, unpublishedProperties } = preview;
   const [header, ...rows] = preview.sample;
   const gains = listed([
     [changes.newItems, 'new item'],
@@ -53,6 +53,9 @@ export function Plan({ preview, holdsBack, onHold }: PreviewQuery & Holding) {
             <li key={n}>{words}</li>
           ))}
         </ul>
+      )}
+      {released > 0 && (
+        <p className="notice">This puts {counted(released, 'item')} on offer that had been held back.</p>
       )}
       {heldBack.length > 0 && (
         <fieldset>
