@@ -5,6 +5,8 @@ import { crc32 } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { Engine } from '../src/engine/engine.js';
 import { measure } from '../src/evaluation/ranking-metrics.js';
+import { perform } from '../src/jobs/tasks.js';
+import { train } from '../src/jobs/train.js';
 import { running, semrec } from './support/cli.js';
 import { importFiles, openEngine, scores, turtle } from './support/engine.js';
 import { filesWith, scratch } from './support/folders.js';
@@ -21,6 +23,19 @@ async function importedFolder() {
 }
 
 describe('training', () => {
+  it('hands no array from task to task that the thread in between would have to copy', async () => {
+    const engine = await openEngine();
+    await importFiles(engine, FILES, OPTIONS);
+    const arraysIn = (value) =>
+      ArrayBuffer.isView(value) ? [value] : value instanceof Object ? Object.values(value).flatMap(arraysIn) : [];
+    const handed = [];
+    await train(async (task) => {
+      handed.push(...arraysIn(task.inputs).map(({ buffer }) => `${task.name} ${buffer.constructor.name}`));
+      return perform(engine.graph, task);
+    });
+    expect(new Set(handed)).toEqual(new Set(['examplesOf SharedArrayBuffer', 'fitBlend SharedArrayBuffer']));
+  });
+
   it('runs beside queries and writes, shows its progress, and swaps the model in', async () => {
     const engine = await openEngine();
     await importFiles(engine, FILES, OPTIONS);

@@ -3,6 +3,7 @@ import { measureStrategy, testSetOf, type TestSet } from '../evaluation/test-set
 import type { Graph } from '../graph/graph.js';
 import type { HoldOut } from '../graph/interactions/interactions.js';
 import type { Term } from '../rdf/term.js';
+import { contentOf, parcelOf, withSharedArrays, type Parcel } from '../scheduling/shared-memory.js';
 import type { Example } from '../training/examples.js';
 import { fitBlend } from '../training/fit-blend.js';
 import { fitRatings } from '../training/fit-ratings.js';
@@ -10,16 +11,22 @@ import { commonPropertyPaths, fitSources } from '../training/fit-sources.js';
 import { trendOf } from '../training/trend.js';
 import { examplesOf, halfLifeOf, planFolds } from '../training/validation.js';
 
-/** The pieces of training and evaluation. What goes in and comes out is plain data, so any thread can do any of them. */
+/**
+ * The pieces of training and evaluation. What goes in and comes out is plain data, so any thread can do any of them.
+ * The large results go into shared memory, since they pass through the thread that serves.
+ */
 const TASKS = {
-  fitSources,
+  fitSources: (graph: Graph) => withSharedArrays(fitSources(graph)),
   commonPropertyPaths,
   planFolds,
   halfLifeOf,
   trendOf,
-  examplesOf,
-  fitBlend: (_: Graph, examples: readonly Example[], propertyPaths: readonly Term[]) =>
-    fitBlend(examples, propertyPaths),
+  examplesOf: (...inputs: Parameters<typeof examplesOf>) => {
+    const examples = examplesOf(...inputs);
+    return { count: examples.length, parcel: parcelOf(examples) };
+  },
+  fitBlend: (_: Graph, parcels: readonly Parcel<Example[]>[], propertyPaths: readonly Term[]) =>
+    fitBlend(parcels.flatMap(contentOf), propertyPaths),
   testSetOf,
   measureStrategy,
   fitRatings,

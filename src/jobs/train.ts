@@ -1,8 +1,7 @@
 import { sum } from '../common/collections.js';
 import type { Model } from '../model/learned.js';
 import type { LinkTable } from '../sources/item-links.js';
-import type { Example } from '../training/examples.js';
-import type { Run } from './tasks.js';
+import type { Result, Run } from './tasks.js';
 
 export interface Progress {
   readonly stage: string;
@@ -27,7 +26,7 @@ export async function train(run: Run, onProgress: (progress: Progress) => void =
     run({ name: 'commonPropertyPaths', inputs: [] }),
   ]).then(([halfLife, trend, propertyPaths]) => ({ halfLife, trend, propertyPaths }));
 
-  async function validate(): Promise<Example[]> {
+  async function validate(): Promise<Result<'examplesOf'>[]> {
     const folds = await run({ name: 'planFolds', inputs: [] });
     let done = 0;
     const parts = folds.map(async (fold) => {
@@ -38,7 +37,7 @@ export async function train(run: Run, onProgress: (progress: Progress) => void =
       onProgress({ stage: 'Validating', done: 0.1 + (0.7 * ++done) / folds.length });
       return part;
     });
-    return (await Promise.all(parts)).flat();
+    return Promise.all(parts);
   }
 
   const [sources, { halfLife, trend, propertyPaths }, ratings, examples] = await Promise.all([
@@ -49,11 +48,13 @@ export async function train(run: Run, onProgress: (progress: Progress) => void =
   ]);
 
   onProgress({ stage: 'Fitting the blend', done: 0.8 });
+  const validationCases = sum(examples.map(({ count }) => count));
+  const parcels = examples.map(({ parcel }) => parcel);
   const {
     blend,
     kinds = [],
     predicates = [],
-  } = examples.length >= LEAST_EXAMPLES ? await run({ name: 'fitBlend', inputs: [examples, propertyPaths] }) : {};
+  } = validationCases >= LEAST_EXAMPLES ? await run({ name: 'fitBlend', inputs: [parcels, propertyPaths] }) : {};
 
   const report = {
     trainedAt: Date.now(),
@@ -61,7 +62,7 @@ export async function train(run: Run, onProgress: (progress: Progress) => void =
     links: sum(
       Object.values(sources.fitted).map((fitted) => (fitted as Partial<LinkTable> | undefined)?.targets?.length ?? 0),
     ),
-    validationCases: examples.length,
+    validationCases,
     kinds,
     predicates,
   };

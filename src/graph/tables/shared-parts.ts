@@ -1,5 +1,12 @@
-import { deserialize, serialize } from 'node:v8';
 import type { Work } from '../../scheduling/pacing.js';
+import {
+  contentOf,
+  isNumbers,
+  parcelOf,
+  sharedLike,
+  type Numbers,
+  type Parcel,
+} from '../../scheduling/shared-memory.js';
 
 // Handing an archive's parts to a thread clones them in one stretch, which takes too long for a large index.
 // So the large ones are put into shared memory beforehand, in slices, and each thread takes its own copy from there.
@@ -9,34 +16,20 @@ export interface GrowingList {
 }
 
 interface PackedList {
-  readonly packs: readonly Uint8Array[];
+  readonly packs: readonly Parcel<string[]>[];
 }
-
-type Numbers = Int32Array | Uint32Array | Float32Array | Float64Array;
 
 const TEXTS_A_PACK = 2000;
 const BYTES_A_SLICE = 2 ** 19;
 
-const isNumbers = (part: unknown): part is Numbers => ArrayBuffer.isView(part);
 const isGrowing = (part: unknown): part is GrowingList => part instanceof Object && 'texts' in part;
 const isPacked = (part: unknown): part is PackedList => part instanceof Object && 'packs' in part;
 const bytesOf = ({ buffer, byteOffset, byteLength }: Numbers) => Buffer.from(buffer, byteOffset, byteLength);
 
-function sharedLike({ constructor, byteLength }: Numbers): Numbers {
-  return new (constructor as new (buffer: SharedArrayBuffer) => Numbers)(new SharedArrayBuffer(byteLength));
-}
-
-function packed(texts: readonly string[]): Uint8Array {
-  const bytes = serialize(texts);
-  const pack = new Uint8Array(new SharedArrayBuffer(bytes.length));
-  pack.set(bytes);
-  return pack;
-}
-
 /** The parts as `read` gives them in the last step of this work. Writes may go on until then. */
 export function* sharedParts(read: () => unknown[]): Work<unknown[]> {
   const places = new Map<Numbers, Numbers>();
-  const packs = new Map<readonly string[], Uint8Array[]>();
+  const packs = new Map<readonly string[], Parcel<string[]>[]>();
   for (const part of read()) {
     if (isNumbers(part)) {
       // Most of a copy's time goes to touching new memory for the first time, and that can be done ahead.
@@ -45,16 +38,16 @@ export function* sharedParts(read: () => unknown[]): Work<unknown[]> {
         yield void bytesOf(place).fill(0, at, Math.min(place.byteLength, at + BYTES_A_SLICE));
       places.set(part, place);
     } else if (isGrowing(part)) {
-      const full: Uint8Array[] = [];
+      const full: Parcel<string[]>[] = [];
       for (let end = TEXTS_A_PACK; end <= part.texts.length; end += TEXTS_A_PACK)
-        yield void full.push(packed(part.texts.slice(end - TEXTS_A_PACK, end)));
+        yield void full.push(parcelOf(part.texts.slice(end - TEXTS_A_PACK, end)));
       packs.set(part.texts, full);
     }
   }
   return read().map((part) => {
     if (isGrowing(part)) {
       const full = packs.get(part.texts) ?? [];
-      return { packs: [...full, packed(part.texts.slice(full.length * TEXTS_A_PACK))] } satisfies PackedList;
+      return { packs: [...full, parcelOf(part.texts.slice(full.length * TEXTS_A_PACK))] } satisfies PackedList;
     }
     if (!isNumbers(part)) return part;
     const place = places.get(part) ?? sharedLike(part);
@@ -65,7 +58,6 @@ export function* sharedParts(read: () => unknown[]): Work<unknown[]> {
 
 /** A part as it was before it was shared, for this thread alone. */
 export function opened(part: unknown): unknown {
-  if (isPacked(part))
-    return { texts: part.packs.flatMap((pack) => deserialize(pack.slice()) as string[]) } satisfies GrowingList;
+  if (isPacked(part)) return { texts: part.packs.flatMap(contentOf) } satisfies GrowingList;
   return isNumbers(part) && part.buffer instanceof SharedArrayBuffer ? part.slice() : part;
 }

@@ -1,0 +1,39 @@
+// A message between threads is cloned in one stretch, which holds up the thread that serves if the message is large.
+// What lies in shared memory is not cloned.
+import { deserialize, serialize } from 'node:v8';
+
+export type Numbers = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+
+export const isNumbers = (value: unknown): value is Numbers => ArrayBuffer.isView(value);
+
+/** An empty array of the same kind and length. */
+export function sharedLike<T extends Numbers>({ constructor, byteLength }: T): T {
+  return new (constructor as new (buffer: SharedArrayBuffer) => T)(new SharedArrayBuffer(byteLength));
+}
+
+function sharedCopy<T extends Numbers>(numbers: T): T {
+  const copy = sharedLike(numbers);
+  copy.set(numbers);
+  return copy;
+}
+
+/** For plain data whose bulk is a few long arrays, in records of any depth. Nobody may change the result. */
+export function withSharedArrays<T>(value: T): T {
+  if (isNumbers(value)) return sharedCopy(value);
+  if (!(value instanceof Object) || value.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, withSharedArrays(part)])) as T;
+}
+
+/** For data in many small pieces. It costs nothing to a thread that hands it on unopened. */
+export interface Parcel<T> extends Uint8Array {
+  /** Never set: it only carries the type. */
+  readonly content?: T;
+}
+
+export function parcelOf<T>(content: T): Parcel<T> {
+  const { buffer, byteOffset, length } = serialize(content);
+  return sharedCopy(new Uint8Array(buffer, byteOffset, length));
+}
+
+/** A copy for this thread alone. */
+export const contentOf = <T>(parcel: Parcel<T>): T => deserialize(parcel.slice()) as T;
