@@ -226,7 +226,11 @@ it('adds ready scenarios with one command, and writes lists with the facts that 
   expect((await run('scenarios', 'add', 'media')).stdout).toMatch(/^Added again\./);
   const listed = (await run('scenarios')).stdout;
   expect(JSON.parse(listed).find(({ name }) => name === 'home').arguments).toEqual({ first: 3 });
-  expect((await run('scenarios', 'set', ...filesWith({ 'all.json': listed }))).stdout).toBe('Saved 12 scenarios.\n');
+  const [all] = filesWith({ 'all.json': listed });
+  expect((await run('scenarios', 'set', all)).stdout).toBe(
+    'Saved 0 scenarios.\nLeft 12 scenarios that you did not edit; --force saves the whole file.\n',
+  );
+  expect((await run('scenarios', 'set', all, '--force')).stdout).toBe('Saved 12 scenarios.\n');
 
   const mail = (...flags) => run('recommend', '--all', '--scenario', 'email', '--reasons', '0', ...flags);
   expect((await mail('--property', 'image', '--property', 'price', '--property', 'brand')).stdout).toMatch(

@@ -135,7 +135,7 @@ export class PathStep {
     private readonly step: Step,
     private readonly scope: Scope,
     /** For a step of a scored path, which is closed or open with that path. */
-    private readonly isWithheld?: boolean,
+    private readonly isWithheld?: (step: Step) => boolean,
   ) {
     this.from = new Resource(graph, step.from, scope);
     this.predicate = new Resource(graph, step.predicate, scope);
@@ -153,7 +153,7 @@ export class PathStep {
     const { graph, step, scope, isWithheld } = this;
     const subject = step.inverse ? step.to : step.from;
     const reader = () => new UserScope(graph, graph.privacy.isUser(subject) ? subject : NONE);
-    return scope === EVERYTHING && (isWithheld ?? !showsStep(graph, reader(), step));
+    return scope === EVERYTHING && (isWithheld?.(step) ?? !showsStep(graph, reader(), step));
   }
 
   get source(): string | undefined {
@@ -180,9 +180,7 @@ export const pathSteps = (
   scope: Scope,
   isWithheld?: (step: Step) => boolean,
 ): PathStep[] =>
-  steps
-    .filter((step) => showsStep(graph, scope, step))
-    .map((step) => new PathStep(graph, step, scope, isWithheld?.(step)));
+  steps.filter((step) => showsStep(graph, scope, step)).map((step) => new PathStep(graph, step, scope, isWithheld));
 
 /** A resource that can be recommended, or a variant of one. */
 export class Item extends Resource {
