@@ -1,70 +1,59 @@
 import { readdirSync } from 'node:fs';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
 // Each layer may import only those before it. docs/design.md says what each is for.
-const LAYERS = [
-  'common',
-  'scheduling',
-  'rdf',
-  'model',
-  'naming',
-  'text',
-  'linalg',
-  'store',
-  'graph',
-  'reasoning',
-  'constraints',
-  'writing',
-  'importing',
-  'web',
-  'sparql',
-  'evidence',
-  'sources',
-  'ratings',
-  'ranking',
-  'explaining',
-  'training',
-  'evaluation',
-  'experiments',
-  'views',
-  'queries',
-  'jobs',
-  'engine',
-  'cluster',
-  'access',
-  'schema',
-  'resolvers',
-  'server',
-  'cli',
-];
-const TOP_LEVEL = ['schema', 'resolvers'];
+const JOBS = {
+  common: ['scheduling', 'text', 'linalg'],
+  knowledge: ['rdf', 'definitions', 'naming', 'store', 'index', 'rules', 'constraints', 'writing'],
+  ingest: ['readers', 'layouts', 'tables', 'importing', 'linked-data'],
+  recommend: ['paths', 'profile', 'sources', 'ratings', 'ranking', 'reasons', 'results', 'queries'],
+  learn: ['training', 'evaluation', 'experiments', 'jobs'],
+  serve: ['sparql', 'batch', 'engine', 'cluster', 'access', 'http'],
+};
+const inSrc = Object.entries(JOBS).flatMap(([job, layers]) => layers.map((layer) => `src/${job}/${layer}`));
+const LAYERS = [...inSrc.toSpliced(inSrc.indexOf('src/serve/http'), 0, 'schema', 'resolvers'), 'src/cli'];
 
-// These get the graph through the interfaces of graph/readers.ts, and so cannot write to it.
-const READERS = [
-  'constraints',
-  ...LAYERS.slice(LAYERS.indexOf('evidence'), LAYERS.indexOf('jobs')),
-  'access',
-  ...TOP_LEVEL,
-];
-const WRITABLE_GRAPH = ['graph/graph.js', 'graph/graph-index.js', 'graph/tables/tables.js'];
+// These get the graph through the interfaces of index/readers.ts, and so cannot write to it.
+const READERS = /constraints|recommend|training|evaluation|experiments|access|schema|resolvers/;
+const WRITABLE_GRAPH = ['graph.js', 'graph-index.js', 'tables/tables.js'].map((file) => `src/knowledge/index/${file}`);
 
-const unknown = readdirSync('src').filter((name) => name !== 'index.ts' && !LAYERS.includes(name));
+const foldersIn = (path) =>
+  readdirSync(path, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? `${path}/${entry.name}` : []));
+const unknown = foldersIn('src')
+  .flatMap((job) => (LAYERS.includes(job) ? [] : basename(job) in JOBS ? foldersIn(job) : job))
+  .filter((folder) => !LAYERS.includes(folder));
 if (unknown.length > 0) throw new Error(`Give these a place among the layers: ${unknown.join(', ')}`);
 
-const oneWayImports = LAYERS.map((layer, position) => {
-  const barred = [
-    ...LAYERS.slice(position + 1).map((later) => `${later}/`),
-    ...(READERS.includes(layer) ? WRITABLE_GRAPH : []),
-  ];
-  const patterns = barred.map((path) => ({ regex: `^(\\.\\./)+(src/)?${path}` }));
-  return {
-    files: [TOP_LEVEL.includes(layer) ? `${layer}/**` : `src/${layer}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns }] },
-  };
+/** Holds each relative import against the paths that its file must not reach. */
+const barredImports = {
+  meta: { schema: false },
+  create: (context) => ({
+    'ImportDeclaration, ImportExpression, ExportNamedDeclaration[source]'({ source }) {
+      if (!source.value?.startsWith('.')) return;
+      const target = relative(context.cwd, resolve(dirname(context.filename), source.value)).replaceAll(sep, '/');
+      if (context.options.some((barred) => target.startsWith(barred)))
+        context.report({ node: source, message: `This layer must not import ${target}.` });
+    },
+  }),
+};
+
+const barring = (files, barred) => ({
+  files: [files],
+  plugins: { layers },
+  rules: { 'layers/barred-imports': ['error', ...barred] },
 });
+const layers = { rules: { 'barred-imports': barredImports } };
+const after = (position) => LAYERS.slice(position + 1).map((later) => `${later}/`);
+const oneWayImports = [
+  barring('src/common/*', after(-1)),
+  ...LAYERS.map((layer, position) =>
+    barring(`${layer}/**`, [...after(position), ...(READERS.test(layer) ? WRITABLE_GRAPH : [])]),
+  ),
+];
 
 export default defineConfig(
   { ignores: ['dist/', 'client/generated.ts', 'examples/*/gql/', 'examples/build/'] },

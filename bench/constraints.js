@@ -9,8 +9,8 @@ import { clientOf, command, KEY, median, milliseconds } from './product.js';
 
 process.env.NODE_ENV = 'production';
 const [{ Engine }, { startServer }] = await Promise.all([
-  import('../dist/src/engine/engine.js'),
-  import('../dist/src/server/server.js'),
+  import('../dist/src/serve/engine/engine.js'),
+  import('../dist/src/serve/http/server.js'),
 ]);
 
 const [header, ...rows] = parse(readFileSync(process.argv[2]));

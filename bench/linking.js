@@ -9,9 +9,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
-import { seeded } from '../dist/src/linalg/random.js';
-import { decoded, localName } from '../dist/src/rdf/ids.js';
-import { COMMON_PREFIXES, owl, rdf, rdfs } from '../dist/src/rdf/vocabulary.js';
+import { seeded } from '../dist/src/common/linalg/random.js';
+import { decoded, localName } from '../dist/src/knowledge/rdf/ids.js';
+import { COMMON_PREFIXES, owl, rdf, rdfs } from '../dist/src/knowledge/rdf/vocabulary.js';
 import { oxigraph, virtuoso } from './endpoints.js';
 import { inScratch, milliseconds, output, printTable, seconds } from './product.js';
 

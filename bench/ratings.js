@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inBatches } from '../dist/src/common/collections.js';
-import { errorsOf } from '../dist/src/training/metrics.js';
+import { errorsOf } from '../dist/src/learn/training/metrics.js';
 import { command, serve } from './product.js';
 
 const [folder, only] = process.argv.slice(2);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Engine } from '../dist/src/engine/engine.js';
+import { Engine } from '../dist/src/serve/engine/engine.js';
 import { generate, ITEM_CLASS, seeded, times } from './generate.js';
 import { forSeconds, load } from './load.js';
 import { command, median, milliseconds, seconds, serve, timedCommand, using } from './product.js';

@@ -1,14 +1,14 @@
 import { Arg, Args, Ctx, FieldResolver, Int, Query, Resolver, Root } from 'type-graphql';
-import { Item as ItemType, Resource as ResourceType } from '../schema/resource.type.js';
 import { ItemConnection, RecommendationConnection } from '../schema/connection.type.js';
 import { ItemsArgs, ProspectsArgs, ResourcesArgs, VariantsArgs } from '../schema/list.args.js';
 import { ItemListArgs } from '../schema/ranking.args.js';
 import { PathStep } from '../schema/recommendation.type.js';
+import { Item as ItemType, Resource as ResourceType } from '../schema/resource.type.js';
 import { Prospect } from '../schema/user.type.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
-import type { ItemListRequest } from '../src/queries/request.js';
-import type { Item } from '../src/views/resource.js';
+import type { ItemListRequest } from '../src/recommend/queries/request.js';
+import type { Item } from '../src/recommend/results/resource.js';
+import type { Context } from '../src/serve/access/request-context.js';
 import { IdArg } from './arguments.js';
 
 const FirstArg = (defaultValue: number) =>

@@ -1,11 +1,11 @@
 import { Arg, FieldResolver, Float, ID, Resolver, Root, type ClassType } from 'type-graphql';
-import { Item, PropertyValues, Resource as ResourceType } from '../schema/resource.type.js';
 import { PathStep } from '../schema/recommendation.type.js';
+import { Item, PropertyValues, Resource as ResourceType } from '../schema/resource.type.js';
 import { ValueScalar } from '../schema/scalars.js';
 import { User } from '../schema/user.type.js';
 import { given } from '../src/common/given.js';
-import type { Value } from '../src/rdf/term.js';
-import type { Resource } from '../src/views/resource.js';
+import type { Value } from '../src/knowledge/rdf/term.js';
+import type { Resource } from '../src/recommend/results/resource.js';
 import { IdArg, LanguageArg } from './arguments.js';
 
 const PropertyArg = () => IdArg('property', 'A property, such as `schema:author` or a plain name.');

@@ -2,9 +2,9 @@ import { Arg, Args, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from '
 import { BundleArgs, BundlePart, DomainInput, Domain as DomainType } from '../schema/domain.type.js';
 import { JsonScalar } from '../schema/scalars.js';
 import { WriteResult } from '../schema/write.input.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
-import type { Domain } from '../src/views/domain.js';
+import type { Domain } from '../src/recommend/results/domain.js';
+import type { Context } from '../src/serve/access/request-context.js';
 import { IdArg, LanguageArg, VersionArg } from './arguments.js';
 
 @Resolver(() => DomainType)

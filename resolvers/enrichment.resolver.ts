@@ -11,8 +11,8 @@ import {
   MatchesArgs,
 } from '../schema/enrichment.type.js';
 import { WriteResult } from '../schema/write.input.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
+import type { Context } from '../src/serve/access/request-context.js';
 
 const UrlsArg = () =>
   Arg('urls', () => [ID], { nullable: true, description: 'Documents, or what they describe. Leave it out for all.' });

@@ -1,7 +1,7 @@
 import { Arg, Ctx, Mutation, Query, Resolver } from 'type-graphql';
 import { ImportSummary, Preview, Upload } from '../schema/import.type.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
+import type { Context } from '../src/serve/access/request-context.js';
 
 const FileArg = () => Arg('file', () => Upload, { description: 'The file, and how to read it.' });
 const plain = (file: Upload) => ({ ...given(file), mapping: file.mapping ?? undefined });

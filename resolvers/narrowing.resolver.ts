@@ -1,7 +1,7 @@
 import { Arg, Args, FieldResolver, Int, Resolver, Root, type ClassType } from 'type-graphql';
 import { ItemConnection, RecommendationConnection } from '../schema/connection.type.js';
 import { Facet, FacetArgs, Relaxation } from '../schema/narrowing.type.js';
-import type { NarrowablePage } from '../src/views/narrowing.js';
+import type { NarrowablePage } from '../src/recommend/results/narrowing.js';
 
 function narrowingResolver(type: ClassType): ClassType {
   @Resolver(() => type)

@@ -1,6 +1,6 @@
 import { Ctx, Query, Resolver } from 'type-graphql';
 import { Overview, Source } from '../schema/overview.type.js';
-import type { Context } from '../src/access/request-context.js';
+import type { Context } from '../src/serve/access/request-context.js';
 
 @Resolver()
 export class OverviewResolver {

@@ -1,4 +1,7 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Int, Query, Resolver, Root } from 'type-graphql';
+import { RecommendationConnection } from '../schema/connection.type.js';
+import { SomePathsArgs } from '../schema/list.args.js';
+import { ExplainArgs, PathsArgs, RecommendationsArgs } from '../schema/ranking.args.js';
 import {
   Basis,
   Explanation,
@@ -7,16 +10,13 @@ import {
   Reason as ReasonType,
   Recommendation as RecommendationType,
 } from '../schema/recommendation.type.js';
-import { RecommendationConnection } from '../schema/connection.type.js';
-import { SomePathsArgs } from '../schema/list.args.js';
-import { ExplainArgs, PathsArgs, RecommendationsArgs } from '../schema/ranking.args.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
-import type { List, RankedPage } from '../src/queries/recommending.js';
-import type { RankingRequest } from '../src/queries/request.js';
-import type { Reason } from '../src/views/reason.js';
-import type { RecommendationPath } from '../src/views/recommendation-path.js';
-import type { Recommendation } from '../src/views/recommendation.js';
+import type { List, RankedPage } from '../src/recommend/queries/recommending.js';
+import type { RankingRequest } from '../src/recommend/queries/request.js';
+import type { Reason } from '../src/recommend/results/reason.js';
+import type { RecommendationPath } from '../src/recommend/results/recommendation-path.js';
+import type { Recommendation } from '../src/recommend/results/recommendation.js';
+import type { Context } from '../src/serve/access/request-context.js';
 import { LanguageArg, SAID_IN } from './arguments.js';
 
 @Resolver(() => RecommendationType)

@@ -1,12 +1,12 @@
 import { Arg, Args, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from 'type-graphql';
-import { PreviewScenarioArgs, Row as RowType, Scenario, ScenarioInput } from '../schema/scenario.type.js';
 import { Experiment, ExperimentArgs, ListOutcomes } from '../schema/experiment.type.js';
 import { RowsArgs } from '../schema/ranking.args.js';
 import { JsonScalar } from '../schema/scalars.js';
+import { PreviewScenarioArgs, Row as RowType, Scenario, ScenarioInput } from '../schema/scenario.type.js';
 import { WriteResult } from '../schema/write.input.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
-import type { Row } from '../src/queries/rows.js';
+import type { Row } from '../src/recommend/queries/rows.js';
+import type { Context } from '../src/serve/access/request-context.js';
 import { LanguageArg, SAID_IN, VersionArg } from './arguments.js';
 
 @Resolver(() => RowType)

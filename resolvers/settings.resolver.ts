@@ -2,8 +2,8 @@ import { Arg, Ctx, Mutation, Query, Resolver } from 'type-graphql';
 import { RuleSet } from '../schema/rules.type.js';
 import { JsonScalar } from '../schema/scalars.js';
 import { Settings, SettingsInput } from '../schema/settings.type.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
+import type { Context } from '../src/serve/access/request-context.js';
 
 @Resolver()
 export class SettingsResolver {

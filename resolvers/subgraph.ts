@@ -9,10 +9,10 @@ import {
   printSchema,
   visit,
 } from 'graphql';
-import type { Context } from '../src/access/request-context.js';
 import { badInput } from '../src/common/errors.js';
-import { CARD_FIELDS } from '../src/views/card.js';
-import { Item } from '../src/views/resource.js';
+import { CARD_FIELDS } from '../src/recommend/results/card.js';
+import { Item } from '../src/recommend/results/resource.js';
+import type { Context } from '../src/serve/access/request-context.js';
 
 // As the Apollo Federation subgraph specification has them.
 const ADDITIONS = `

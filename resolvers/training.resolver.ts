@@ -1,8 +1,8 @@
 import { Arg, Args, Ctx, Mutation, Query, Resolver } from 'type-graphql';
 import { EvaluateArgs, Evaluation } from '../schema/evaluation.type.js';
 import { TrainingStatus } from '../schema/training.type.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
+import type { Context } from '../src/serve/access/request-context.js';
 
 @Resolver()
 export class TrainingResolver {

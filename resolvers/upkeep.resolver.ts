@@ -1,5 +1,5 @@
 import { Ctx, Float, Mutation, Resolver } from 'type-graphql';
-import type { Context } from '../src/access/request-context.js';
+import type { Context } from '../src/serve/access/request-context.js';
 
 @Resolver()
 export class UpkeepResolver {

@@ -1,15 +1,15 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from 'type-graphql';
-import { Interest, SimilarUser, User as UserType, Visitor } from '../schema/user.type.js';
 import { FeedbackConnection, RecommendationConnection, UserConnection } from '../schema/connection.type.js';
 import { StrategyEnum } from '../schema/enums.js';
 import { InterestsArgs, PageArgs, UsersArgs } from '../schema/list.args.js';
 import { UserRecommendationsArgs } from '../schema/ranking.args.js';
 import { RatingPrediction } from '../schema/recommendation.type.js';
-import type { Context } from '../src/access/request-context.js';
+import { Interest, SimilarUser, User as UserType, Visitor } from '../schema/user.type.js';
 import { given } from '../src/common/given.js';
-import type { Strategy } from '../src/model/strategy.js';
-import type { RankingRequest } from '../src/queries/request.js';
-import type { User } from '../src/views/user.js';
+import type { Strategy } from '../src/knowledge/definitions/strategy.js';
+import type { RankingRequest } from '../src/recommend/queries/request.js';
+import type { User } from '../src/recommend/results/user.js';
+import type { Context } from '../src/serve/access/request-context.js';
 import { IdArg } from './arguments.js';
 
 @Resolver(() => UserType)

@@ -2,9 +2,9 @@ import { Arg, Args, Ctx, Mutation, Resolver } from 'type-graphql';
 import { ReasonArgs } from '../schema/list.args.js';
 import { DateTimeScalar } from '../schema/scalars.js';
 import { EntityInput, FeedbackInput, InterestInput, WriteResult } from '../schema/write.input.js';
-import type { Context } from '../src/access/request-context.js';
 import { given } from '../src/common/given.js';
-import type { Command } from '../src/model/command.js';
+import type { Command } from '../src/knowledge/definitions/command.js';
+import type { Context } from '../src/serve/access/request-context.js';
 import { IdArg, VersionArg } from './arguments.js';
 
 const Write = (description: string) => Mutation(() => WriteResult, { description });

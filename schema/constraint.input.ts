@@ -1,6 +1,6 @@
 import { Float, ID, InputType, ObjectType } from 'type-graphql';
-import type { RequirementRelation } from '../src/model/constraint.js';
-import type { Value } from '../src/rdf/term.js';
+import type { RequirementRelation } from '../src/knowledge/definitions/constraint.js';
+import type { Value } from '../src/knowledge/rdf/term.js';
 import { RelationEnum } from './enums.js';
 import { Defaulted, Optional, Required } from './field.js';
 import { JsonScalar, ValueScalar } from './scalars.js';

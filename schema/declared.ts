@@ -1,7 +1,7 @@
 import { Field, Float, ID, Int } from 'type-graphql';
-import { isList, typeNameOf } from '../src/model/arguments/declaration.js';
+import { isList, typeNameOf } from '../src/knowledge/definitions/arguments/declaration.js';
 
-// Turns the declarations in src/model into GraphQL fields.
+// Turns the declarations in src/knowledge/definitions into GraphQL fields.
 
 export const SCALARS = { Int, Float, Boolean, String, ID };
 

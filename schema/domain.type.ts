@@ -1,6 +1,6 @@
 import { ArgsType, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
-import type { PropertyRole } from '../src/model/roles.js';
-import type { ValueType } from '../src/views/domain.js';
+import type { PropertyRole } from '../src/knowledge/definitions/roles.js';
+import type { ValueType } from '../src/recommend/results/domain.js';
 import { PropertyRoleEnum, ValueTypeEnum } from './enums.js';
 import { BasedOn, Defaulted, Optional, Required, Version } from './field.js';
 import { Facet } from './narrowing.type.js';

@@ -1,6 +1,6 @@
 import { ArgsType, ID, Int, ObjectType } from 'type-graphql';
-import { USUAL_ASSIGNMENT } from '../src/engine/enricher.js';
-import type { MatchStatus } from '../src/model/match.js';
+import type { MatchStatus } from '../src/knowledge/definitions/match.js';
+import { USUAL_ASSIGNMENT } from '../src/serve/engine/enricher.js';
 import { MatchStatusEnum } from './enums.js';
 import { Defaulted, Optional, Required } from './field.js';
 import { PageArgs } from './list.args.js';

@@ -1,22 +1,22 @@
 import { registerEnumType } from 'type-graphql';
-import type { TrainingState } from '../src/engine/trainer.js';
-import type { SplitName } from '../src/evaluation/splits.js';
-import type { Origin } from '../src/evidence/path.js';
-import type { Verdict } from '../src/experiments/comparison.js';
-import type { TableKind } from '../src/importing/tables/options.js';
-import type { RequirementRelation } from '../src/model/constraint.js';
-import { FEEDBACK_KINDS, type FeedbackKind, type InteractionKind } from '../src/model/feedback.js';
-import type { Arm } from '../src/model/list-id.js';
-import type { DateOrder, DecimalMark, QuoteStyle, RowMeaning } from '../src/model/mapping.js';
-import type { MatchStatus } from '../src/model/match.js';
-import type { PathKind } from '../src/model/path-kind.js';
-import type { AttributeUse, PropertyRole } from '../src/model/roles.js';
-import type { RowKind } from '../src/model/scenario.js';
-import type { Strategy } from '../src/model/strategy.js';
-import type { Verb } from '../src/model/verbs.js';
-import type { IdScheme } from '../src/model/web-source.js';
-import type { Cause, TemplateShape } from '../src/model/wording.js';
-import type { ValueType } from '../src/views/domain.js';
+import type { TableKind } from '../src/ingest/tables/options.js';
+import type { RequirementRelation } from '../src/knowledge/definitions/constraint.js';
+import { FEEDBACK_KINDS, type FeedbackKind, type InteractionKind } from '../src/knowledge/definitions/feedback.js';
+import type { Arm } from '../src/knowledge/definitions/list-id.js';
+import type { DateOrder, DecimalMark, QuoteStyle, RowMeaning } from '../src/knowledge/definitions/mapping.js';
+import type { MatchStatus } from '../src/knowledge/definitions/match.js';
+import type { PathKind } from '../src/knowledge/definitions/path-kind.js';
+import type { AttributeUse, PropertyRole } from '../src/knowledge/definitions/roles.js';
+import type { RowKind } from '../src/knowledge/definitions/scenario.js';
+import type { Strategy } from '../src/knowledge/definitions/strategy.js';
+import type { Verb } from '../src/knowledge/definitions/verbs.js';
+import type { IdScheme } from '../src/knowledge/definitions/web-source.js';
+import type { Cause, TemplateShape } from '../src/knowledge/definitions/wording.js';
+import type { SplitName } from '../src/learn/evaluation/splits.js';
+import type { Verdict } from '../src/learn/experiments/comparison.js';
+import type { Origin } from '../src/recommend/paths/path.js';
+import type { ValueType } from '../src/recommend/results/domain.js';
+import type { TrainingState } from '../src/serve/engine/trainer.js';
 
 /** The compiler sees to it that every member of the engine's type is here, with a description. */
 function describedEnum<T extends string>(

@@ -1,7 +1,7 @@
 import { ArgsType, Float, Int, ObjectType } from 'type-graphql';
-import { MEASURES } from '../src/evaluation/ranking-metrics.js';
-import type { SplitName } from '../src/evaluation/splits.js';
-import type { Strategy } from '../src/model/strategy.js';
+import type { Strategy } from '../src/knowledge/definitions/strategy.js';
+import { MEASURES } from '../src/learn/evaluation/ranking-metrics.js';
+import type { SplitName } from '../src/learn/evaluation/splits.js';
 import { SplitEnum, StrategyEnum } from './enums.js';
 import { Defaulted, Optional, Required } from './field.js';
 

@@ -1,7 +1,7 @@
 import { ArgsType, Float, Int, ObjectType } from 'type-graphql';
-import type { Verdict } from '../src/experiments/comparison.js';
-import type { Arm } from '../src/model/list-id.js';
-import type { PathKind } from '../src/model/path-kind.js';
+import type { Arm } from '../src/knowledge/definitions/list-id.js';
+import type { PathKind } from '../src/knowledge/definitions/path-kind.js';
+import type { Verdict } from '../src/learn/experiments/comparison.js';
 import { ArmEnum, PathKindEnum, VerdictEnum } from './enums.js';
 import { Optional, Required } from './field.js';
 

@@ -1,7 +1,7 @@
 import { ID, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
-import type { TableKind } from '../src/importing/tables/options.js';
-import type { FeedbackKind } from '../src/model/feedback.js';
-import { HOLD_REASONS, type HoldReason } from '../src/model/import.js';
+import type { TableKind } from '../src/ingest/tables/options.js';
+import type { FeedbackKind } from '../src/knowledge/definitions/feedback.js';
+import { HOLD_REASONS, type HoldReason } from '../src/knowledge/definitions/import.js';
 import {
   COLUMN_MEANINGS,
   COLUMN_ROLES,
@@ -9,7 +9,7 @@ import {
   type DecimalMark,
   type QuoteStyle,
   type RowMeaning,
-} from '../src/model/mapping.js';
+} from '../src/knowledge/definitions/mapping.js';
 import { SCALARS, withFields } from './declared.js';
 import {
   DateOrderEnum,

@@ -1,6 +1,6 @@
 import { ArgsType, ID, Int } from 'type-graphql';
-import type { Origin } from '../src/evidence/path.js';
-import type { PathKind } from '../src/model/path-kind.js';
+import type { PathKind } from '../src/knowledge/definitions/path-kind.js';
+import type { Origin } from '../src/recommend/paths/path.js';
 import { Constraint, Order } from './constraint.input.js';
 import { OriginEnum, PathKindEnum } from './enums.js';
 import { Defaulted, Optional, Required } from './field.js';

@@ -1,5 +1,5 @@
 import { ArgsType, ID, Int, ObjectType } from 'type-graphql';
-import type { Value } from '../src/rdf/term.js';
+import type { Value } from '../src/knowledge/rdf/term.js';
 import { Defaulted, Optional, Required } from './field.js';
 import { ValueScalar } from './scalars.js';
 

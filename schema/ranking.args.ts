@@ -1,6 +1,6 @@
 import { ArgsType, ID, Int } from 'type-graphql';
-import type { ArgumentDeclaration } from '../src/model/arguments/declaration.js';
-import { DECLARED_ARGUMENTS, type ArgumentName } from '../src/model/arguments/requests.js';
+import type { ArgumentDeclaration } from '../src/knowledge/definitions/arguments/declaration.js';
+import { DECLARED_ARGUMENTS, type ArgumentName } from '../src/knowledge/definitions/arguments/requests.js';
 import { Constraint, Preference } from './constraint.input.js';
 import { SCALARS, withFields } from './declared.js';
 import { FeedbackKindEnum, StrategyEnum } from './enums.js';

@@ -1,7 +1,7 @@
 import { Float, Int, ObjectType } from 'type-graphql';
-import type { Origin } from '../src/evidence/path.js';
-import type { PathKind } from '../src/model/path-kind.js';
-import type { Strategy } from '../src/model/strategy.js';
+import type { PathKind } from '../src/knowledge/definitions/path-kind.js';
+import type { Strategy } from '../src/knowledge/definitions/strategy.js';
+import type { Origin } from '../src/recommend/paths/path.js';
 import { OriginEnum, PathKindEnum, StrategyEnum } from './enums.js';
 import { Optional, Required } from './field.js';
 import { Item, Resource } from './resource.type.js';

@@ -1,6 +1,6 @@
 import { GraphQLError, GraphQLScalarType, valueFromASTUntyped } from 'graphql';
 import { GraphQLDateTime } from 'graphql-scalars';
-import type { Value } from '../src/rdf/term.js';
+import type { Value } from '../src/knowledge/rdf/term.js';
 
 function asValue(value: unknown): Value {
   if (typeof value === 'string' || typeof value === 'boolean' || (typeof value === 'number' && Number.isFinite(value)))

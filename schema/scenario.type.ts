@@ -1,5 +1,5 @@
 import { ArgsType, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
-import type { RowKind } from '../src/model/scenario.js';
+import type { RowKind } from '../src/knowledge/definitions/scenario.js';
 import { RecommendationConnection } from './connection.type.js';
 import { Constraint } from './constraint.input.js';
 import { RowKindEnum } from './enums.js';

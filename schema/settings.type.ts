@@ -1,8 +1,8 @@
 import { Float, ID, InputType, ObjectType } from 'type-graphql';
-import type { AttributeUse, PropertyRole } from '../src/model/roles.js';
-import { SETTING_DECLARATIONS } from '../src/model/settings/settings.js';
-import type { Verb } from '../src/model/verbs.js';
-import type { Cause, TemplateShape } from '../src/model/wording.js';
+import type { AttributeUse, PropertyRole } from '../src/knowledge/definitions/roles.js';
+import { SETTING_DECLARATIONS } from '../src/knowledge/definitions/settings/settings.js';
+import type { Verb } from '../src/knowledge/definitions/verbs.js';
+import type { Cause, TemplateShape } from '../src/knowledge/definitions/wording.js';
 import { Policy, PolicyInput, Requirement } from './constraint.input.js';
 import { SCALARS, withFields } from './declared.js';
 

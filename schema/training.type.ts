@@ -1,6 +1,6 @@
 import { Float, Int, ObjectType } from 'type-graphql';
-import type { TrainingState } from '../src/engine/trainer.js';
-import type { PathKind } from '../src/model/path-kind.js';
+import type { PathKind } from '../src/knowledge/definitions/path-kind.js';
+import type { TrainingState } from '../src/serve/engine/trainer.js';
 import { PathKindEnum, TrainingStateEnum } from './enums.js';
 import { Optional, Required } from './field.js';
 import { DateTimeScalar } from './scalars.js';

@@ -1,7 +1,7 @@
 import { Float, ID, ObjectType } from 'type-graphql';
-import type { Origin } from '../src/evidence/path.js';
-import type { FeedbackKind } from '../src/model/feedback.js';
-import type { PathKind } from '../src/model/path-kind.js';
+import type { FeedbackKind } from '../src/knowledge/definitions/feedback.js';
+import type { PathKind } from '../src/knowledge/definitions/path-kind.js';
+import type { Origin } from '../src/recommend/paths/path.js';
 import { FeedbackKindEnum, OriginEnum, PathKindEnum } from './enums.js';
 import { Optional, Required } from './field.js';
 import { Recommendation } from './recommendation.type.js';

@@ -1,5 +1,5 @@
 import { ID, InputType, ObjectType } from 'type-graphql';
-import type { IdScheme } from '../src/model/web-source.js';
+import type { IdScheme } from '../src/knowledge/definitions/web-source.js';
 import { IdSchemeEnum } from './enums.js';
 import { Optional, Required } from './field.js';
 

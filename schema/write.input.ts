@@ -1,6 +1,6 @@
 import { Float, ID, InputType, Int, ObjectType } from 'type-graphql';
-import type { FeedbackKind } from '../src/model/feedback.js';
-import type { Value } from '../src/rdf/term.js';
+import type { FeedbackKind } from '../src/knowledge/definitions/feedback.js';
+import type { Value } from '../src/knowledge/rdf/term.js';
 import { FeedbackKindEnum } from './enums.js';
 import { Defaulted, Optional, Required } from './field.js';
 import { DateTimeScalar, ValueScalar } from './scalars.js';

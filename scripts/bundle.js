@@ -23,8 +23,8 @@ for (const [entry, page, outdir] of [
 }
 
 const { metafile } = await build({
-  entryPoints: ['src/sparql/comunica.ts'],
-  outfile: 'dist/src/sparql/comunica.js',
+  entryPoints: ['src/serve/sparql/comunica.ts'],
+  outfile: 'dist/src/serve/sparql/comunica.js',
   bundle: true,
   minifyWhitespace: true,
   // Comunica's build for browsers leaves out its command line and its HTTP service, and runs in Node as it is.
@@ -44,4 +44,4 @@ function noticeOf(folder) {
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
 );
-writeFileSync('dist/src/sparql/comunica.LICENSE', [...packages].sort().map(noticeOf).join('\n\n---\n\n'));
+writeFileSync('dist/src/serve/sparql/comunica.LICENSE', [...packages].sort().map(noticeOf).join('\n\n---\n\n'));

@@ -16,6 +16,6 @@ for origin in "$tarball" "git+file://$checkout"; do
   node --input-type=module -e "import { createApi } from 'semrec'; import { createClient } from 'semrec/client';"
   packages=$(($(npm ls --all --parseable | wc -l) - 1))
   test "$packages" -le 300
-  node --input-type=module -e "import { QueryEngine } from './node_modules/semrec/dist/src/sparql/comunica.js'; new QueryEngine();"
+  node --input-type=module -e "import { QueryEngine } from './node_modules/semrec/dist/src/serve/sparql/comunica.js'; new QueryEngine();"
   echo "Installed and working, as $packages packages: ${origin##*/}"
 done

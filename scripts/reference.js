@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { SHAPE_DESCRIPTIONS } from '../dist/schema/enums.js';
-import { english } from '../dist/src/explaining/english.js';
+import { english } from '../dist/src/recommend/reasons/english.js';
 import { createProgram } from '../dist/src/cli/program.js';
-import { DECLARED_ARGUMENTS } from '../dist/src/model/arguments/requests.js';
-import { SETTING_DECLARATIONS } from '../dist/src/model/settings/settings.js';
+import { DECLARED_ARGUMENTS } from '../dist/src/knowledge/definitions/arguments/requests.js';
+import { SETTING_DECLARATIONS } from '../dist/src/knowledge/definitions/settings/settings.js';
 
 const code = (text) => `\`${text}\``;
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? '' : '.');

@@ -1,7 +1,7 @@
 import { exportJWK, generateKeyPair } from 'jose';
 import { describe, expect, it, vi } from 'vitest';
-import { internalLookup } from '../src/access/published-keys.js';
-import { createApi } from '../src/server/api.js';
+import { internalLookup } from '../src/serve/access/published-keys.js';
+import { createApi } from '../src/serve/http/api.js';
 import { running } from './support/cli.js';
 import { engineWith, openEngine } from './support/engine.js';
 import { FILMS } from './support/films.js';

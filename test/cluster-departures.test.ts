@@ -1,9 +1,9 @@
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Cluster } from '../src/cluster/cluster.js';
 import { DAY_MS } from '../src/common/time.js';
-import { newVisitorId } from '../src/model/visitor.js';
+import { newVisitorId } from '../src/knowledge/definitions/visitor.js';
+import { Cluster } from '../src/serve/cluster/cluster.js';
 import { bytesIn } from './support/disk.js';
 import { exported, importFiles, openEngine } from './support/engine.js';
 import { scratch } from './support/folders.js';

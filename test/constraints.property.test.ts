@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { Store } from 'oxigraph';
 import { expect, it } from 'vitest';
-import { settingQuad } from '../src/model/settings/quads.js';
-import { listItems } from '../src/queries/catalogue.js';
-import { recommend } from '../src/queries/recommending.js';
-import { Recommender } from '../src/ranking/recommender.js';
+import { settingQuad } from '../src/knowledge/definitions/settings/quads.js';
+import { listItems } from '../src/recommend/queries/catalogue.js';
+import { recommend } from '../src/recommend/queries/recommending.js';
+import { Recommender } from '../src/recommend/ranking/recommender.js';
 import { turtle } from './support/engine.js';
 import { indexFrom, quadsOf } from './support/graph.js';
 import { runsOr } from './support/property.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { namesSensitive } from '../src/naming/sensitive.js';
-import { wordsOf } from '../src/rdf/ids.js';
+import { namesSensitive } from '../src/knowledge/naming/sensitive.js';
+import { wordsOf } from '../src/knowledge/rdf/ids.js';
 import { semrec } from './support/cli.js';
 import { engineWith, exported, importFiles, openEngine, scores } from './support/engine.js';
 import { FILMS } from './support/films.js';

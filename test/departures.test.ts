@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { Engine } from '../src/engine/engine.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { running, semrec } from './support/cli.js';
 import { bytesIn } from './support/disk.js';
 import { engineWith, importFiles, openEngine, turtle } from './support/engine.js';

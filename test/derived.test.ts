@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { DerivedIndexes } from '../src/graph/derived.js';
+import { DerivedIndexes } from '../src/knowledge/index/derived.js';
 import { importFiles, openEngine, turtle } from './support/engine.js';
 import { scratch } from './support/folders.js';
 import { community } from './support/graph.js';

@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { Engine } from '../src/engine/engine.js';
-import { Graph } from '../src/graph/graph.js';
-import { sharedParts } from '../src/graph/tables/shared-parts.js';
-import { readFiles } from '../src/importing/files.js';
-import { Replacement } from '../src/store/level.js';
+import { readFiles } from '../src/ingest/importing/files.js';
+import { Graph } from '../src/knowledge/index/graph.js';
+import { sharedParts } from '../src/knowledge/index/tables/shared-parts.js';
+import { Replacement } from '../src/knowledge/store/level.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { bytesIn } from './support/disk.js';
 import { engineWith, exported, importFiles, openEngine, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { once } from 'node:events';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createClient } from '../client/index.js';
-import { createApi } from '../src/server/api.js';
+import { createApi } from '../src/serve/http/api.js';
 import { BROWSER, eventually, pageAt } from './support/browser.js';
 import { KEY, serve } from './support/http.js';
 import { range } from './support/property.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { seeded } from '../src/linalg/random.js';
-import { trendOf } from '../src/training/trend.js';
+import { seeded } from '../src/common/linalg/random.js';
 import { encodedList } from '../src/common/opaque.js';
+import { trendOf } from '../src/learn/training/trend.js';
 import { engineWith, openEngine, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { scratch } from './support/folders.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { recommend } from '../src/queries/recommending.js';
-import { STRATEGIES } from '../src/model/strategy.js';
-import { Recommender } from '../src/ranking/recommender.js';
+import { STRATEGIES } from '../src/knowledge/definitions/strategy.js';
+import { recommend } from '../src/recommend/queries/recommending.js';
+import { Recommender } from '../src/recommend/ranking/recommender.js';
 import { EX, short } from './support/engine.js';
 import { graphFrom } from './support/graph.js';
 import { checker } from './support/property.js';

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { sum } from '../src/common/collections.js';
+import { seeded } from '../src/common/linalg/random.js';
 import { DAY_MS } from '../src/common/time.js';
-import { compare } from '../src/experiments/comparison.js';
-import { seeded } from '../src/linalg/random.js';
-import { Audience } from '../src/model/audience.js';
+import { Audience } from '../src/knowledge/definitions/audience.js';
+import { compare } from '../src/learn/experiments/comparison.js';
 import { semrec } from './support/cli.js';
 import { exported, importFiles, openEngine } from './support/engine.js';
 import { scratch } from './support/folders.js';

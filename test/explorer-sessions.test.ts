@@ -4,7 +4,7 @@ import { exportJWK, generateKeyPair } from 'jose';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createClient } from '../client/index.js';
 import { examplesFor } from '../explorer/graphiql/examples.js';
-import { startServer } from '../src/server/server.js';
+import { startServer } from '../src/serve/http/server.js';
 import {
   BROWSER,
   eventually,

@@ -1,10 +1,10 @@
 // Runs the evidence source of docs/extending.md, from the page's own code and its own line of the registry.
 import { expect, it, vi } from 'vitest';
 import { sum } from '../src/common/collections.js';
-import { AUTO_SOURCES } from '../src/ranking/blend/blend.js';
+import { AUTO_SOURCES } from '../src/recommend/ranking/blend/blend.js';
 import { engineWith, ranked, scores, sentences } from './support/engine.js';
 
-vi.mock('../src/sources/registry.js', async (original) => {
+vi.mock('../src/recommend/sources/registry.js', async (original) => {
   const { mkdtempSync, readFileSync, rmSync, writeFileSync } = await import('node:fs');
   const { tmpdir } = await import('node:os');
   const { join, resolve } = await import('node:path');
@@ -15,7 +15,10 @@ vi.mock('../src/sources/registry.js', async (original) => {
   const folder = mkdtempSync(join(tmpdir(), 'semrec-extending-'));
   try {
     const file = join(folder, 'latest-item.ts');
-    const asIfInSources = source.replace(/from '(.+)\.js'/g, (_, path) => `from '${resolve('src/sources', path)}.ts'`);
+    const asIfInSources = source.replace(
+      /from '(.+)\.js'/g,
+      (_, path) => `from '${resolve('src/recommend/sources', path)}.ts'`,
+    );
     writeFileSync(file, `${asIfInSources}\nexport const added = [${line}];`);
     const { added } = await import(file);
     const registry = await original();

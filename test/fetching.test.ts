@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { AllowedHosts, isPublicAddress, isPublicHost } from '../src/web/addresses.js';
-import { publicLookup } from '../src/web/http-client.js';
-import { publicName } from '../src/web/public-names.js';
+import { AllowedHosts, isPublicAddress, isPublicHost } from '../src/ingest/linked-data/addresses.js';
+import { publicLookup } from '../src/ingest/linked-data/http-client.js';
+import { publicName } from '../src/ingest/linked-data/public-names.js';
 import { sample } from './support/folders.js';
 import { answer, engineFor, redirect, site } from './support/web.js';
 

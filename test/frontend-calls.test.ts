@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Engine } from '../src/engine/engine.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { engineWith, exported, importFiles, openEngine, ranked, short, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { scratch } from './support/folders.js';

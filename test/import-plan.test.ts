@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Engine } from '../src/engine/engine.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { running, semrec } from './support/cli.js';
 import { exported, openEngine, turtle } from './support/engine.js';
 import { filesWith, scratch } from './support/folders.js';

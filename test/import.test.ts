@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { readFiles } from '../src/importing/files.js';
+import { readFiles } from '../src/ingest/importing/files.js';
 import { engineWith, EX, exported, importFiles, openEngine, ranked, sortedLines, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { filesWith } from './support/folders.js';

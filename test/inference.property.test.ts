@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { settingQuad } from '../src/model/settings/quads.js';
-import { derivationOf } from '../src/reasoning/derivation.js';
-import { allConclusions, consequencesOf } from '../src/reasoning/reasoner.js';
-import { atOnce } from '../src/scheduling/pacing.js';
+import { atOnce } from '../src/common/scheduling/pacing.js';
+import { settingQuad } from '../src/knowledge/definitions/settings/quads.js';
+import { derivationOf } from '../src/knowledge/rules/derivation.js';
+import { allConclusions, consequencesOf } from '../src/knowledge/rules/reasoner.js';
 import { EX } from './support/engine.js';
 import { indexFrom, quadsOf } from './support/graph.js';
 import { runsOr } from './support/property.js';

@@ -6,8 +6,8 @@ import { buildSchema as schemaFrom, isObjectType } from 'graphql';
 import { getMetadataStorage } from 'type-graphql';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { buildSchema } from '../resolvers/build-schema.js';
-import { gatewayTo } from '../src/server/gateway.js';
-import { SafeQuadstore } from '../src/store/safe-quadstore.js';
+import { SafeQuadstore } from '../src/knowledge/store/safe-quadstore.js';
+import { gatewayTo } from '../src/serve/http/gateway.js';
 import { scratch } from './support/folders.js';
 
 describe("type-graphql's metadata, in resolvers/direct-calls.ts", () => {
@@ -30,7 +30,7 @@ describe("type-graphql's metadata, in resolvers/direct-calls.ts", () => {
   });
 });
 
-it("Apollo's gateway option, in src/server/gateway.ts, hands over valid operations only, with their context", async () => {
+it("Apollo's gateway option, in src/serve/http/gateway.ts, hands over valid operations only, with their context", async () => {
   const execute = vi.fn(async () => ({ data: { double: 4 } }));
   const schema = schemaFrom('type Query { double(n: Int): Int }');
   const apollo = new ApolloServer({ gateway: gatewayTo({ schema, execute }) });
@@ -48,7 +48,7 @@ it("Apollo's gateway option, in src/server/gateway.ts, hands over valid operatio
   ]);
 });
 
-it('Quadstore, in src/store/safe-quadstore.ts, writes and scans through the two methods that we replace', async () => {
+it('Quadstore, in src/knowledge/store/safe-quadstore.ts, writes and scans through the two methods that we replace', async () => {
   const level = new ClassicLevel(scratch());
   await level.open();
   onTestFinished(() => level.close());

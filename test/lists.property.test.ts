@@ -1,8 +1,8 @@
 import { getNamedType, isObjectType } from 'graphql';
 import { expect, it } from 'vitest';
 import { buildSchema } from '../resolvers/build-schema.js';
-import { RULES } from '../src/access/rules.js';
-import { seeded } from '../src/linalg/random.js';
+import { seeded } from '../src/common/linalg/random.js';
+import { RULES } from '../src/serve/access/rules.js';
 import { clientOf, KEY, serve } from './support/http.js';
 import { BRANDS, CUSTOMERS, HIDDEN, KINDS, ORDERS, outfitter, PRODUCTS, SCENARIOS } from './support/outfitter.js';
 import { range, runsOr, SEED } from './support/property.js';

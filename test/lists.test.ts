@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { seeded } from '../src/linalg/random.js';
+import { seeded } from '../src/common/linalg/random.js';
 import { running } from './support/cli.js';
 import { engineWith } from './support/engine.js';
 import { CIRCLES } from './support/graph.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { log } from '../src/common/log.js';
-import { newVisitorId } from '../src/model/visitor.js';
+import { newVisitorId } from '../src/knowledge/definitions/visitor.js';
 import { engineWith, importFiles, openEngine, ranked } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { clientOf, serve } from './support/http.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { sum } from '../src/common/collections.js';
-import { seeded } from '../src/linalg/random.js';
+import { seeded } from '../src/common/linalg/random.js';
 import { clientOf, serve } from './support/http.js';
 import { range, runsOr, SEED } from './support/property.js';
 import { bookshop, daysAgo, firstReasonOf, idsOf } from './support/store.js';

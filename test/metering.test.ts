@@ -1,15 +1,15 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { generateProducts, ITEM_CLASS, LINKS } from '../bench/generate.js';
 import { worstCases } from '../bench/worst-cases.js';
-import { readFiles } from '../src/importing/files.js';
-import { stopwatch } from '../src/scheduling/stopwatch.js';
+import { stopwatch } from '../src/common/scheduling/stopwatch.js';
+import { readFiles } from '../src/ingest/importing/files.js';
 import { engineWith, openEngine } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { scratch } from './support/folders.js';
 import { clientOf, serve } from './support/http.js';
 import { ACCESS, tokenOf } from './support/tokens.js';
 
-vi.mock('../src/scheduling/stopwatch.js', { spy: true });
+vi.mock('../src/common/scheduling/stopwatch.js', { spy: true });
 
 /** Each look at the clock finds it this much later, so that only the counted work decides, on any machine. */
 function slowClock(milliseconds) {

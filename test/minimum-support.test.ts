@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { seeded } from '../src/linalg/random.js';
+import { seeded } from '../src/common/linalg/random.js';
 import { engineWith } from './support/engine.js';
 import { clientOf, serve } from './support/http.js';
 import { range } from './support/property.js';

@@ -1,9 +1,9 @@
 import { extendSchema, parse } from 'graphql';
 import { describe, expect, it } from 'vitest';
 import { buildSchema } from '../resolvers/build-schema.js';
-import { guard } from '../src/access/guard.js';
-import { isCatalogueFact } from '../src/naming/disclosure.js';
-import { plainIri } from '../src/rdf/ids.js';
+import { isCatalogueFact } from '../src/knowledge/naming/disclosure.js';
+import { plainIri } from '../src/knowledge/rdf/ids.js';
+import { guard } from '../src/serve/access/guard.js';
 import { semrec } from './support/cli.js';
 import { engineWith, importFiles, openEngine } from './support/engine.js';
 import { filesWith, scratch } from './support/folders.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readFiles } from '../src/importing/files.js';
+import { readFiles } from '../src/ingest/importing/files.js';
 import { configure, engineWith, importFiles, openEngine, ranked, scores, sentences, short } from './support/engine.js';
 import { sample } from './support/folders.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { sum } from '../src/common/collections.js';
-import { STRATEGIES } from '../src/model/strategy.js';
+import { STRATEGIES } from '../src/knowledge/definitions/strategy.js';
 import { engineWith, EX } from './support/engine.js';
 import { community } from './support/graph.js';
 import { clientOf, serve } from './support/http.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { sum } from '../src/common/collections.js';
-import { Engine } from '../src/engine/engine.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { engineWith, importFiles, openEngine, short, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { scratch } from './support/folders.js';

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { topK } from '../src/common/collections.js';
 import { createClient } from '../client/index.js';
 import { examplesFor } from '../explorer/graphiql/examples.js';
+import { topK } from '../src/common/collections.js';
 import { stablyRounded } from '../src/common/precision.js';
-import { Engine } from '../src/engine/engine.js';
-import { topByWeight } from '../src/graph/tables/top-by-weight.js';
+import { topByWeight } from '../src/knowledge/index/tables/top-by-weight.js';
+import { Engine } from '../src/serve/engine/engine.js';
 
-import { RecordStore } from '../src/store/record.js';
+import { RecordStore } from '../src/knowledge/store/record.js';
 import { running, semrec } from './support/cli.js';
 import { engineWith, importFiles, openEngine, ranked, scores, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { describe, expect, it } from 'vitest';
 import { sum } from '../src/common/collections.js';
-import { seeded } from '../src/linalg/random.js';
+import { seeded } from '../src/common/linalg/random.js';
 import { engineWith, ranked, short } from './support/engine.js';
 import { clientOf, serve } from './support/http.js';
 import { range, runsOr, SEED } from './support/property.js';

@@ -1,21 +1,21 @@
 import { afterAll, describe, expect, it, vi } from 'vitest';
-import { Engine } from '../src/engine/engine.js';
-import { profileOf } from '../src/evidence/profile.js';
-import { pathSentence } from '../src/explaining/sentences.js';
-import { Accumulator, Slots } from '../src/graph/tables/accumulator.js';
-import { commonPropertyPaths, fitSources } from '../src/training/fit-sources.js';
-import { semrec } from '../src/rdf/vocabulary.js';
-import { ScoringContext, WeightGroups, Workspace } from '../src/sources/context.js';
-import { weightGroupsOf } from '../src/sources/feedback-groups.js';
-import { REGISTRY } from '../src/sources/registry.js';
-import { TrainedItems } from '../src/sources/source.js';
+import { Accumulator, Slots } from '../src/knowledge/index/tables/accumulator.js';
+import { semrec } from '../src/knowledge/rdf/vocabulary.js';
+import { commonPropertyPaths, fitSources } from '../src/learn/training/fit-sources.js';
+import { profileOf } from '../src/recommend/profile/profile.js';
+import { pathSentence } from '../src/recommend/reasons/sentences.js';
+import { ScoringContext, WeightGroups, Workspace } from '../src/recommend/sources/context.js';
+import { weightGroupsOf } from '../src/recommend/sources/feedback-groups.js';
+import { REGISTRY } from '../src/recommend/sources/registry.js';
+import { TrainedItems } from '../src/recommend/sources/source.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { EX, importFiles, turtle } from './support/engine.js';
 import { scratch } from './support/folders.js';
 import { CIRCLES, community } from './support/graph.js';
 import { range } from './support/property.js';
 
 const meter = vi.hoisted(() => ({ chargesLeft: Infinity }));
-vi.mock('../src/scheduling/metering.js', async (original) => ({
+vi.mock('../src/common/scheduling/metering.js', async (original) => ({
   ...(await original()),
   charge() {
     if (meter.chargesLeft-- <= 0) throw new Error('Over budget');

@@ -1,6 +1,6 @@
 import { Store } from 'oxigraph';
 import { expect, it, onTestFinished } from 'vitest';
-import { startServer } from '../src/server/server.js';
+import { startServer } from '../src/serve/http/server.js';
 import { engineWith, exported, importFiles, turtle } from './support/engine.js';
 import { clientOf, KEY } from './support/http.js';
 

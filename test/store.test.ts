@@ -2,10 +2,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClassicLevel } from 'classic-level';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Engine } from '../src/engine/engine.js';
-import { xsd } from '../src/rdf/vocabulary.js';
-import { RecordStore } from '../src/store/record.js';
-import { SafeQuadstore } from '../src/store/safe-quadstore.js';
+import { xsd } from '../src/knowledge/rdf/vocabulary.js';
+import { RecordStore } from '../src/knowledge/store/record.js';
+import { SafeQuadstore } from '../src/knowledge/store/safe-quadstore.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { EX, exported, importFiles, openEngine, turtle } from './support/engine.js';
 import { scratch } from './support/folders.js';
 

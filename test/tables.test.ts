@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { readFiles } from '../src/importing/files.js';
-import { timeReader } from '../src/importing/tables/times.js';
+import { readFiles } from '../src/ingest/importing/files.js';
+import { timeReader } from '../src/ingest/tables/times.js';
 import { filesWith } from './support/folders.js';
 
 async function eventsOf(text, options = {}) {

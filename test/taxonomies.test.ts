@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readFiles } from '../src/importing/files.js';
+import { readFiles } from '../src/ingest/importing/files.js';
 import { engineWith, importFiles, openEngine, scores, sentences, short } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { sample } from './support/folders.js';

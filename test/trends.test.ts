@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { seeded } from '../src/linalg/random.js';
-import { trendOf } from '../src/training/trend.js';
+import { seeded } from '../src/common/linalg/random.js';
+import { trendOf } from '../src/learn/training/trend.js';
 import { importFiles, openEngine, ranked, sentences } from './support/engine.js';
 
 const DAY_MS = 86_400_000;

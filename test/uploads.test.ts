@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { withoutFlags } from '../src/importing/remedies.js';
+import { withoutFlags } from '../src/ingest/importing/remedies.js';
 import { running, semrec } from './support/cli.js';
 import { engineWith, openEngine } from './support/engine.js';
 import { FILMS } from './support/films.js';

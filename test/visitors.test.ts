@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { DAY_MS } from '../src/common/time.js';
-import { newVisitorId } from '../src/model/visitor.js';
+import { newVisitorId } from '../src/knowledge/definitions/visitor.js';
 import { exported, importFiles, openEngine, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { clientOf } from './support/http.js';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Parser, Store } from 'n3';
 import { isomorphic } from 'rdf-isomorphic';
 import { describe, expect, it } from 'vitest';
-import { readFiles } from '../src/importing/files.js';
-import { rdf } from '../src/rdf/vocabulary.js';
+import { readFiles } from '../src/ingest/importing/files.js';
+import { rdf } from '../src/knowledge/rdf/vocabulary.js';
 import { exported, openEngine } from './support/engine.js';
 import { sample } from './support/folders.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { wordsIn } from '../src/text/words.js';
+import { wordsIn } from '../src/common/text/words.js';
 import { engineWith, ranked } from './support/engine.js';
 import { clientOf, serve } from './support/http.js';
 

@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { messageOf } from '../common/errors.js';
-import type { ArgumentDeclaration } from '../model/arguments/declaration.js';
-import { DECLARED_ARGUMENTS } from '../model/arguments/requests.js';
-import { FEEDBACK_KINDS } from '../model/feedback.js';
-import { STRATEGIES } from '../model/strategy.js';
-import { parseNumber } from '../rdf/term.js';
+import type { ArgumentDeclaration } from '../knowledge/definitions/arguments/declaration.js';
+import { DECLARED_ARGUMENTS } from '../knowledge/definitions/arguments/requests.js';
+import { FEEDBACK_KINDS } from '../knowledge/definitions/feedback.js';
+import { STRATEGIES } from '../knowledge/definitions/strategy.js';
+import { parseNumber } from '../knowledge/rdf/term.js';
 import { choiceOption, collect, wholeNumber } from './terminal.js';
 
 /** The user is the command's own argument, and it prints no cursor or token to come back with. */

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { badInput } from '../common/errors.js';
-import type { DocumentView } from '../queries/documents.js';
-import type { WebOptions } from '../web/options.js';
+import type { WebOptions } from '../ingest/linked-data/options.js';
+import type { DocumentView } from '../recommend/queries/documents.js';
 import { runWithProgress } from './enrich.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import { pagesOf, type KnowledgeBase } from './remote.js';

@@ -3,10 +3,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../common/errors.js';
-import { Engine } from '../engine/engine.js';
-import type { EntityInput } from '../model/command.js';
-import type { WebSource } from '../model/web-source.js';
-import type { WebOptions } from '../web/options.js';
+import type { WebOptions } from '../ingest/linked-data/options.js';
+import type { EntityInput } from '../knowledge/definitions/command.js';
+import type { WebSource } from '../knowledge/definitions/web-source.js';
+import { Engine } from '../serve/engine/engine.js';
 import { print, withFetchOptions } from './terminal.js';
 
 type Flags = WebOptions & { dbpedia?: string; wikidata?: string; entityData?: string };

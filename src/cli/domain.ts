@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { extname } from 'node:path';
 import { badInput } from '../common/errors.js';
-import { readFiles } from '../importing/files.js';
-import { localName, spelledOut } from '../rdf/ids.js';
-import { isBlank, isLiteral, numberOf, textOf, type Quad, type Term } from '../rdf/term.js';
-import { rdf, rdfs, semrec } from '../rdf/vocabulary.js';
+import { readFiles } from '../ingest/importing/files.js';
+import { localName, spelledOut } from '../knowledge/rdf/ids.js';
+import { isBlank, isLiteral, numberOf, textOf, type Quad, type Term } from '../knowledge/rdf/term.js';
+import { rdf, rdfs, semrec } from '../knowledge/rdf/vocabulary.js';
 import { parsedJson, readJson } from './json-file.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import { counted, dataOption, print } from './terminal.js';

@@ -1,11 +1,16 @@
 import { sum } from '../common/collections.js';
-import { GraphIndex } from '../graph/graph-index.js';
-import { planImport } from '../importing/importer.js';
-import { notesOnAccess } from '../importing/plan-notes.js';
-import { noting, type Reading } from '../importing/readings.js';
-import { LISTED_REASONS, type ImportOptions, type ImportPart, type ImportPlan } from '../model/import.js';
-import { familyOf, type ColumnMapping, type Mapping, type TableMapping } from '../model/mapping.js';
-import { Mutex } from '../scheduling/mutex.js';
+import { Mutex } from '../common/scheduling/mutex.js';
+import { planImport } from '../ingest/importing/importer.js';
+import { notesOnAccess } from '../ingest/importing/plan-notes.js';
+import { noting, type Reading } from '../ingest/importing/readings.js';
+import {
+  LISTED_REASONS,
+  type ImportOptions,
+  type ImportPart,
+  type ImportPlan,
+} from '../knowledge/definitions/import.js';
+import { familyOf, type ColumnMapping, type Mapping, type TableMapping } from '../knowledge/definitions/mapping.js';
+import { GraphIndex } from '../knowledge/index/graph-index.js';
 import { mappingFile, writeMapping } from './mappings.js';
 import type { KnowledgeBase } from './remote.js';
 import { counted, print } from './terminal.js';

@@ -1,6 +1,6 @@
 import { addTo } from '../common/collections.js';
-import type { EnrichResult } from '../engine/enricher.js';
-import type { MatchStatus } from '../model/match.js';
+import type { MatchStatus } from '../knowledge/definitions/match.js';
+import type { EnrichResult } from '../serve/engine/enricher.js';
 import { counted } from './terminal.js';
 
 export const RESULT = `fetched fromCache empty postponed evicted linksKept failureCount failures { url reason }

@@ -1,5 +1,5 @@
-import { MEASURES } from '../evaluation/ranking-metrics.js';
-import type { Evaluation } from '../jobs/evaluate.js';
+import { MEASURES } from '../learn/evaluation/ranking-metrics.js';
+import type { Evaluation } from '../learn/jobs/evaluate.js';
 import { counted } from './terminal.js';
 
 type Measure = keyof typeof MEASURES;

@@ -1,11 +1,11 @@
 import { SingleBar } from 'cli-progress';
 import { Command } from 'commander';
 import { badInput } from '../common/errors.js';
-import { readFiles, type FileOptions } from '../importing/files.js';
-import { EXTENSIONS } from '../importing/formats.js';
-import { TABLE_KINDS } from '../importing/tables/options.js';
-import { FEEDBACK_KINDS } from '../model/feedback.js';
-import { choicesIn, type ImportChoices, type ImportSummary } from '../model/import.js';
+import { readFiles, type FileOptions } from '../ingest/importing/files.js';
+import { EXTENSIONS } from '../ingest/readers/formats.js';
+import { TABLE_KINDS } from '../ingest/tables/options.js';
+import { FEEDBACK_KINDS } from '../knowledge/definitions/feedback.js';
+import { choicesIn, type ImportChoices, type ImportSummary } from '../knowledge/definitions/import.js';
 import {
   COLUMN_MEANINGS,
   COLUMN_ROLES,
@@ -14,10 +14,10 @@ import {
   QUOTE_STYLES,
   ROW_MEANINGS,
   type ColumnRole,
-} from '../model/mapping.js';
-import { isHttp } from '../model/web-source.js';
-import type { RuleSet } from '../queries/rules.js';
-import { hasRecord } from '../store/level.js';
+} from '../knowledge/definitions/mapping.js';
+import { isHttp } from '../knowledge/definitions/web-source.js';
+import { hasRecord } from '../knowledge/store/level.js';
+import type { RuleSet } from '../recommend/queries/rules.js';
 import { additions, dryRun, skipLines } from './dry-run.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import { findMapping, keepingMappings } from './mappings.js';

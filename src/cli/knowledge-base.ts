@@ -1,12 +1,12 @@
 import type { ApolloServer } from '@apollo/server';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ADMIN } from '../access/caller.js';
-import type { Context } from '../access/request-context.js';
 import { badInput, codeOf, messageOf, SemrecError } from '../common/errors.js';
-import { Engine, type EngineOptions } from '../engine/engine.js';
-import { readNotice, removeNotice } from '../server/notice.js';
-import { hasRecord } from '../store/level.js';
-import type { WebOptions } from '../web/options.js';
+import type { WebOptions } from '../ingest/linked-data/options.js';
+import { hasRecord } from '../knowledge/store/level.js';
+import { ADMIN } from '../serve/access/caller.js';
+import type { Context } from '../serve/access/request-context.js';
+import { Engine, type EngineOptions } from '../serve/engine/engine.js';
+import { readNotice, removeNotice } from '../serve/http/notice.js';
 import { dataOf, RemoteKnowledgeBase, type Answer, type KnowledgeBase } from './remote.js';
 
 const PATIENCE_MS = 10_000;
@@ -29,7 +29,9 @@ function local(engine: Engine): KnowledgeBase {
     evaluate: (options) => engine.evaluate(options),
     mappingOf: (source, family) => Promise.resolve(engine.mappingOf(source, family)),
     async query<T>(query: string, variables: Record<string, unknown>) {
-      const apollo = await (started ??= import('../server/graphql-route.js').then(({ startApollo }) => startApollo()));
+      const apollo = await (started ??= import('../serve/http/graphql-route.js').then(({ startApollo }) =>
+        startApollo(),
+      ));
       const { body } = await apollo.executeOperation({ query, variables }, { contextValue: { engine, caller: ADMIN } });
       // As a server would send it, with dates as text.
       return dataOf(JSON.parse(JSON.stringify(body.kind === 'single' ? body.singleResult : {})) as Answer<T>);

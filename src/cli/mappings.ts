@@ -3,10 +3,10 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { at, quoted, SemrecError } from '../common/errors.js';
 import { didYouMean } from '../common/suggestions.js';
-import type { DomainDocument } from '../model/domain.js';
-import type { ImportPart } from '../model/import.js';
-import { familyOf, type Mapping, type MappingFamily, type TableMapping } from '../model/mapping.js';
-import { spelledOut } from '../rdf/ids.js';
+import type { DomainDocument } from '../knowledge/definitions/domain.js';
+import type { ImportPart } from '../knowledge/definitions/import.js';
+import { familyOf, type Mapping, type MappingFamily, type TableMapping } from '../knowledge/definitions/mapping.js';
+import { spelledOut } from '../knowledge/rdf/ids.js';
 import { readJson } from './json-file.js';
 import type { KnowledgeBase } from './remote.js';
 
@@ -15,7 +15,7 @@ export const mappingFile = (data: string, source: string, family: MappingFamily)
   join(data, 'mappings', `${encodeURIComponent(source)}${family === 'feedback' ? '.feedback' : ''}.json`);
 
 // Its schema takes longer to load than an import of RDF takes to start.
-const mappingFiles = () => import('../importing/tables/mapping-file.js');
+const mappingFiles = () => import('../ingest/tables/mapping-file.js');
 
 async function mappingOfDomain(base: KnowledgeBase | undefined, id: string): Promise<Mapping> {
   const { domains = [] } =

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { MATCH_STATUSES, type Match, type MatchStatus } from '../model/match.js';
+import { MATCH_STATUSES, type Match, type MatchStatus } from '../knowledge/definitions/match.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import { pagesOf, type KnowledgeBase } from './remote.js';
 import { choiceOption, dataOption, print } from './terminal.js';

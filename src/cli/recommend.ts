@@ -1,12 +1,12 @@
 import { Command } from 'commander';
 import { pipeline } from 'node:stream/promises';
 import { badInput, quoted } from '../common/errors.js';
-import type { Relaxation } from '../constraints/relaxations.js';
-import { LIST_FORMATS, USUAL_COUNT, type ListsRequest } from '../jobs/lists.js';
-import { graphqlTypeOf } from '../model/arguments/declaration.js';
-import type { ArgumentName } from '../model/arguments/requests.js';
-import { MAX_PAGE_SIZE } from '../model/limits.js';
-import { fallbacksOf } from '../rdf/language.js';
+import type { Relaxation } from '../knowledge/constraints/relaxations.js';
+import { graphqlTypeOf } from '../knowledge/definitions/arguments/declaration.js';
+import type { ArgumentName } from '../knowledge/definitions/arguments/requests.js';
+import { MAX_PAGE_SIZE } from '../knowledge/definitions/limits.js';
+import { fallbacksOf } from '../knowledge/rdf/language.js';
+import { LIST_FORMATS, USUAL_COUNT, type ListsRequest } from '../serve/batch/lists.js';
 import { FLAG_ARGUMENTS, withArgumentOptions } from './argument-options.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import type { KnowledgeBase } from './remote.js';
@@ -96,7 +96,7 @@ async function writeAll({
   ...request
 }: Flags): Promise<void> {
   await withKnowledgeBase(data, { create: false, ranks: true }, async (base) => {
-    const { argumentsFrom } = await import('../server/inputs.js');
+    const { argumentsFrom } = await import('../serve/http/inputs.js');
     await pipeline(base.lists({ ...request, ...argumentsFrom(request), format, properties }), process.stdout, {
       end: false,
     });

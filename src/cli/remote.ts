@@ -4,11 +4,11 @@ import { request as httpsRequest } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { SemrecError, type ErrorCode } from '../common/errors.js';
-import type { Evaluation, EvaluationOptions } from '../jobs/evaluate.js';
-import type { ListsRequest } from '../jobs/lists.js';
-import type { ImportOptions, ImportPart, ImportPlan, ImportSummary } from '../model/import.js';
-import type { MappingFamily, TableMapping } from '../model/mapping.js';
-import type { Notice } from '../server/notice.js';
+import type { ImportOptions, ImportPart, ImportPlan, ImportSummary } from '../knowledge/definitions/import.js';
+import type { MappingFamily, TableMapping } from '../knowledge/definitions/mapping.js';
+import type { Evaluation, EvaluationOptions } from '../learn/jobs/evaluate.js';
+import type { ListsRequest } from '../serve/batch/lists.js';
+import type { Notice } from '../serve/http/notice.js';
 
 /** What commands need, from the folder itself or from the server that holds it. */
 export interface KnowledgeBase {

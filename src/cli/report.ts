@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import type { Verdict } from '../experiments/comparison.js';
-import type { Experiment, ExperimentRequest, Measure, VariantOutcomes } from '../experiments/experiment.js';
+import type { Verdict } from '../learn/experiments/comparison.js';
+import type { Experiment, ExperimentRequest, Measure, VariantOutcomes } from '../learn/experiments/experiment.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import { counted, dataOption, print } from './terminal.js';
 

@@ -1,9 +1,9 @@
 import { Argument, Command } from 'commander';
 import { readFile, writeFile } from 'node:fs/promises';
 import { codeOf, messageOf, SemrecError } from '../common/errors.js';
-import { READY_SCENARIOS } from '../model/ready-scenarios.js';
-import type { Scenario } from '../model/scenario.js';
-import { NO_VERSION, versionOf } from '../model/version.js';
+import { READY_SCENARIOS } from '../knowledge/definitions/ready-scenarios.js';
+import type { Scenario } from '../knowledge/definitions/scenario.js';
+import { NO_VERSION, versionOf } from '../knowledge/definitions/version.js';
 import { readJson } from './json-file.js';
 import { withKnowledgeBase } from './knowledge-base.js';
 import type { KnowledgeBase } from './remote.js';

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { LIMITED_KEYS } from '../access/caller.js';
-import type { ClusterOptions } from '../cluster/cluster.js';
 import { badInput } from '../common/errors.js';
 import { LOG_LEVELS } from '../common/log.js';
-import type { ApiOptions } from '../server/api.js';
-import type { WebOptions } from '../web/options.js';
+import type { WebOptions } from '../ingest/linked-data/options.js';
+import { LIMITED_KEYS } from '../serve/access/caller.js';
+import type { ClusterOptions } from '../serve/cluster/cluster.js';
+import type { ApiOptions } from '../serve/http/api.js';
 import { choiceOption, withFetchOptions } from './terminal.js';
 
 type KeyNames = 'keys' | 'jwtSecret' | (typeof LIMITED_KEYS)[number]['option'];

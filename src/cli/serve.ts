@@ -1,11 +1,11 @@
 import { Command } from 'commander';
-import { LIMITED_KEYS } from '../access/caller.js';
-import type { Cluster } from '../cluster/cluster.js';
 import { badInput } from '../common/errors.js';
 import { log } from '../common/log.js';
-import type { Engine } from '../engine/engine.js';
-import { adminKeyFile, newKey, storedAdminKey } from '../server/admin-key.js';
-import { postNotice, removeNotice } from '../server/notice.js';
+import { LIMITED_KEYS } from '../serve/access/caller.js';
+import type { Cluster } from '../serve/cluster/cluster.js';
+import type { Engine } from '../serve/engine/engine.js';
+import { adminKeyFile, newKey, storedAdminKey } from '../serve/http/admin-key.js';
+import { postNotice, removeNotice } from '../serve/http/notice.js';
 import { openEngine } from './knowledge-base.js';
 import { secretIn, switchIn, withServeOptions, type ServeFlags } from './serve-options.js';
 import { dataOption, print } from './terminal.js';
@@ -16,7 +16,7 @@ interface Hooks {
 }
 
 async function clusterOf(engine: Engine, { nats, ...options }: ServeFlags): Promise<Cluster | undefined> {
-  if (nats?.length) return (await import('../cluster/cluster.js')).Cluster.join(engine, { ...options, nats });
+  if (nats?.length) return (await import('../serve/cluster/cluster.js')).Cluster.join(engine, { ...options, nats });
   if (engine.writer.journal.logPosition)
     throw badInput(
       'This folder belongs to a cluster, so give --nats. To leave the cluster, restore a backup of it into an empty folder.',
@@ -37,7 +37,7 @@ export async function serveUntilStopped(flags: ServeFlags, { prepare, greeting }
 
   const [engine, { startServer }] = await Promise.all([
     openEngine(data, { allowFetch, publicFetch, contact, reserveMegabytes }),
-    import('../server/server.js'),
+    import('../serve/http/server.js'),
   ]);
   let cluster: Cluster | undefined;
   try {

@@ -11,7 +11,7 @@ async function run(path: string | undefined, { data }: { data: string }): Promis
   const changes = path === undefined ? undefined : await readJson(path);
   await withKnowledgeBase(data, { create: path !== undefined }, async (base) => {
     if (path === undefined) {
-      const { settingsSelection } = await import('../server/inputs.js');
+      const { settingsSelection } = await import('../serve/http/inputs.js');
       const { settings } = await base.query<{ settings: unknown }>(`{ settings { ${settingsSelection()} } }`, {});
       return console.log(JSON.stringify(settings, (_, value: unknown) => value ?? undefined, 2));
     }

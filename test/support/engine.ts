@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { Engine } from '../../src/engine/engine.js';
-import { readFiles } from '../../src/importing/files.js';
-import { COMMON_PREFIXES } from '../../src/rdf/vocabulary.js';
+import { readFiles } from '../../src/ingest/importing/files.js';
+import { COMMON_PREFIXES } from '../../src/knowledge/rdf/vocabulary.js';
+import { Engine } from '../../src/serve/engine/engine.js';
 import { filesWith, scratch } from './folders.js';
 
 export const EX = 'https://example.org/';

@@ -1,7 +1,7 @@
-import { GraphIndex } from '../../src/graph/graph-index.js';
-import { seeded } from '../../src/linalg/random.js';
-import { settingQuad } from '../../src/model/settings/quads.js';
-import { TurtleParser } from '../../src/rdf/parsing/turtle.js';
+import { seeded } from '../../src/common/linalg/random.js';
+import { settingQuad } from '../../src/knowledge/definitions/settings/quads.js';
+import { GraphIndex } from '../../src/knowledge/index/graph-index.js';
+import { TurtleParser } from '../../src/knowledge/rdf/parsing/turtle.js';
 import { EX, turtle } from './engine.js';
 
 export function quadsOf(lines, source = 'test') {

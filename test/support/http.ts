@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { startServer } from '../../src/server/server.js';
+import { startServer } from '../../src/serve/http/server.js';
 
 export const KEY = 'a-key-for-tests-that-is-long-enough';
 

@@ -1,5 +1,5 @@
-import { seeded } from '../../src/linalg/random.js';
-import { READY_SCENARIOS } from '../../src/model/ready-scenarios.js';
+import { seeded } from '../../src/common/linalg/random.js';
+import { READY_SCENARIOS } from '../../src/knowledge/definitions/ready-scenarios.js';
 import { importFiles, openEngine } from './engine.js';
 import { range } from './property.js';
 

@@ -1,0 +1,85 @@
+import { isDeepStrictEqual } from 'node:util';
+import { atOnce, type Work } from '../../common/scheduling/pacing.js';
+import type { Change, StoredQuad } from '../definitions/change.js';
+import { isFeedback } from '../definitions/feedback.js';
+import { isBookkeeping } from '../definitions/settings/bookkeeping.js';
+import { settingOf, SETTINGS_GRAPH, type Section } from '../definitions/settings/quads.js';
+import { INFERRED_GRAPH, isFetchedGraph } from '../definitions/source.js';
+import { rdfs } from '../rdf/vocabulary.js';
+import { GraphChange } from './graph-change.js';
+import { Graph } from './graph.js';
+import { ratingScaleOf } from './interactions/scales.js';
+import { Tables } from './tables/tables.js';
+
+/** Past this many quads in one change, reading the tables anew is the quicker way. */
+export const MAX_INCREMENTAL = 20_000;
+
+export const INDEXED_SECTIONS: readonly Section[] = ['itemClass', 'userClass', 'role', 'attribute', 'chain', 'domain'];
+
+/** The record in memory. Every query reads this, and never the disk. */
+export class GraphIndex {
+  #tables: Tables;
+  #graph?: Graph;
+
+  constructor(tables = new Tables(), graph?: Graph) {
+    this.#tables = tables;
+    this.#graph = graph;
+  }
+
+  /** Both are good until the next change: ask again rather than keep them. The dictionary always stays. */
+  get tables(): Tables {
+    return this.#tables;
+  }
+
+  get graph(): Graph {
+    return (this.#graph ??= atOnce(Graph.of(this.tables)));
+  }
+
+  /** Reads other tables aside, while queries go on with the present ones. Nothing may write meanwhile. */
+  *switchTo(tables: Tables): Work {
+    const graph = yield* Graph.of(tables);
+    if (this.#graph?.isWarm) yield* graph.warmUp();
+    this.#tables = tables;
+    this.#graph = graph;
+  }
+
+  apply({ remove, add }: Change): void {
+    const { tables } = this;
+    const scale = ratingScaleOf(tables);
+    const changed: Record<'facts' | 'events' | 'settings', StoredQuad[]> = { facts: [], events: [], settings: [] };
+    const note = (quad: StoredQuad) => {
+      if (!this.#graph) return;
+      if (this.#changesEveryIndex(this.#graph, quad) || changed.facts.length + changed.events.length > MAX_INCREMENTAL)
+        this.#graph = undefined;
+      else if (quad.graph !== SETTINGS_GRAPH) changed[isFeedback(quad) ? 'events' : 'facts'].push(quad);
+      else if (!isBookkeeping(settingOf(quad).section)) changed.settings.push(quad);
+    };
+    for (const quad of remove) {
+      tables.remove(quad);
+      note(quad);
+    }
+    for (const quad of add) {
+      tables.add(quad);
+      note(quad);
+    }
+    if (!this.#graph) return;
+    const [facts, events] = [changed.facts, changed.events].map((quads) =>
+      quads.map(({ subject, predicate, object }) => ({
+        subject: tables.terms.find(subject),
+        predicate: tables.terms.find(predicate),
+        object: tables.terms.find(object),
+      })),
+    );
+    this.#graph.caches.follow(
+      (['facts', 'events', 'settings'] as const).filter((table) => changed[table].length > 0),
+      new GraphChange(this.#graph, facts, events, !isDeepStrictEqual(scale, ratingScaleOf(tables))),
+    );
+  }
+
+  #changesEveryIndex({ classes, terms }: Graph, quad: StoredQuad): boolean {
+    if (quad.graph === SETTINGS_GRAPH) return INDEXED_SECTIONS.includes(settingOf(quad).section);
+    if (quad.predicate !== rdfs('subClassOf') || isFetchedGraph(quad.graph) || quad.graph === INFERRED_GRAPH)
+      return false;
+    return classes.has(terms.find(quad.object)) || this.tables.settings.get('userClasses').length > 0;
+  }
+}

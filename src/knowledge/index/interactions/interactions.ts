@@ -1,0 +1,225 @@
+import { crc32 } from 'node:zlib';
+import { addTo } from '../../../common/collections.js';
+import { atOnce, forEach, type Work } from '../../../common/scheduling/pacing.js';
+import { isVisitorIri } from '../../definitions/visitor.js';
+import { rdf } from '../../rdf/vocabulary.js';
+import type { Membership } from '../catalogue/membership.js';
+import type { Effect } from '../derived.js';
+import type { GraphChange } from '../graph-change.js';
+import type { Aliases } from '../identity/aliases.js';
+import type { Resources } from '../identity/resources.js';
+import { Adjacency } from '../tables/adjacency.js';
+import type { Archive } from '../tables/archive.js';
+import { IntColumn } from '../tables/column.js';
+import type { Node } from '../tables/dictionary.js';
+import { NodeSet } from '../tables/node-set.js';
+import type { Row } from '../tables/row-index.js';
+import type { Statements } from '../tables/statements.js';
+import { interactionOf, type Interaction } from './interaction.js';
+import type { Population } from './minimum-support.js';
+import { Ratings } from './ratings.js';
+import { RecentFans } from './recent-fans.js';
+import type { Scales } from './scales.js';
+
+/** Tells which events training must not see. */
+export type HoldOut = (user: Node, item: Node, time: number) => boolean;
+
+/** The user-item matrix, by user and by item. */
+export class Interactions implements Population {
+  #ratings?: Ratings;
+  #recent?: { readonly since: number; readonly fans: RecentFans };
+
+  /** From each user to all that they have seen, with their interaction's weight. */
+  readonly byUser = new Adjacency();
+  /** The same, from each item. */
+  readonly byItem = new Adjacency();
+  /** In step with `byUser`: the row of the event behind each interaction, in place of its weight. */
+  readonly events = new Adjacency();
+  readonly #sampleKeys = new IntColumn();
+  readonly #isVisitor = new IntColumn();
+  readonly #fans = new IntColumn();
+  readonly #byPopularity: NodeSet;
+
+  constructor(
+    private readonly tables: Statements,
+    private readonly aliases: Aliases,
+    private readonly resources: Resources,
+    private readonly membership: Membership,
+    readonly scales: Scales,
+    readonly isHeldOut?: HoldOut,
+  ) {
+    this.#byPopularity = new NodeSet((a, b) => this.fans(b) - this.fans(a) || tables.terms.compare(a, b));
+  }
+
+  *fill(): Work<this> {
+    yield* forEach(this.membership.users, (user) => this.#refreshUser(user));
+    yield* forEach(this.membership.items, (item) => this.#refreshItem(item));
+    this.byItem.compact();
+    return this;
+  }
+
+  *warmUp(): Work {
+    void this.mostPopularFirst;
+    if (this.tables.events.ratingCount > 0) this.#ratings ??= yield* this.#newRatings().fill();
+  }
+
+  transfer(archive: Archive): void {
+    archive.keepAll(
+      this.byUser,
+      this.byItem,
+      this.events,
+      this.#sampleKeys,
+      this.#isVisitor,
+      this.#fans,
+      this.#byPopularity,
+    );
+    this.#ratings = archive.keepOptional(this.#ratings, () => this.#newRatings());
+  }
+
+  /** How many people have a positive interaction. */
+  fans(item: Node): number {
+    return this.#fans.get(item);
+  }
+
+  get minGroupSize(): number {
+    return this.tables.settings.get('minGroupSize');
+  }
+
+  isVisitor(user: Node): boolean {
+    return this.#isVisitor.get(user) === 1;
+  }
+
+  /** From 0 to 1, and the same for one user on any copy of the data. For taking samples of people. */
+  sampleKeyOf(user: Node): number {
+    return (this.#sampleKeys.get(user) >>> 0) / 2 ** 32;
+  }
+
+  get ratings(): Ratings {
+    return (this.#ratings ??= atOnce(this.#newRatings().fill()));
+  }
+
+  get mostPopularFirst(): readonly Node[] {
+    return this.#byPopularity.sorted;
+  }
+
+  /** Those whose positive interaction dates from this time or later. The last that was asked for is kept up to date. */
+  fansSince(since: number): RecentFans {
+    if (this.#recent?.since === since) return this.#recent.fans;
+    const { events, terms } = this.tables;
+    const chosen = new Map<Node, Node[]>();
+    for (const row of events.rows()) {
+      if (!(events.at.get(row) >= since)) continue;
+      for (const user of this.aliases.representatives(events.subject.get(row)))
+        for (const item of this.resources.itemsNamed(events.object.get(row))) addTo(chosen, user, item);
+    }
+    this.#recent = { since, fans: new RecentFans(terms, this) };
+    for (const [user, items] of chosen) this.#noteRecent(user, items, this.interactionsOf(user, new Set(items)));
+    return this.#recent.fans;
+  }
+
+  /** On all items or on these, and by all events or by those before a time. */
+  interactionsOf(user: Node, items?: ReadonlySet<Node>, before = Infinity): Map<Node, Interaction> {
+    const { events } = this.tables;
+    const eventsByItem = new Map<Node, Row[]>();
+    const names = items && new Set([...items].flatMap((item) => this.resources.namesOfItem(item)));
+    for (const row of this.resources.eventsBy(user, names && ((event) => names.has(events.object.get(event))))) {
+      if (events.at.get(row) >= before) continue;
+      for (const item of this.resources.itemsNamed(events.object.get(row)))
+        if (items?.has(item) !== false && !this.isHeldOut?.(user, item, events.at.get(row)))
+          addTo(eventsByItem, item, row);
+    }
+    const interactions = new Map<Node, Interaction>();
+    for (const [item, rows] of eventsByItem) {
+      const interaction = interactionOf(events, rows, () => this.scales.of(item));
+      if (interaction) interactions.set(item, interaction);
+    }
+    return interactions;
+  }
+
+  update(change: GraphChange): Effect {
+    const { events } = this.tables;
+    // Every rating has a new meaning once its scale has changed.
+    if (
+      change.hasNewRatingScale ||
+      change.factsBy(rdf('type')).some(({ subject }) => this.scales.isUpsetBy(subject, true)) ||
+      change.events.some(({ object }) => this.scales.isUpsetBy(object, false))
+    )
+      return 'stale';
+    const audience = [...change.relinked].flatMap((item) =>
+      events.byObject.rows(item).map((row) => events.subject.get(row)),
+    );
+    for (const user of change.withRepresentatives([...change.relinked, ...audience])) this.#refreshUser(user);
+    const itemsByUser = new Map<Node, Node[]>();
+    for (const { subject, object } of change.events)
+      for (const user of this.aliases.representatives(subject)) addTo(itemsByUser, user, object);
+    for (const [user, items] of itemsByUser) this.#refreshUser(user, change.withRepresentatives(items));
+    for (const node of change.moved) this.#refreshItem(node);
+    return 'changed';
+  }
+
+  /** On all items, or on these alone, which spares a long history. */
+  #refreshUser(user: Node, items?: ReadonlySet<Node>): void {
+    const interactions = this.membership.users.has(user)
+      ? this.interactionsOf(user, items)
+      : new Map<Node, Interaction>();
+    const before = this.#replace(user, interactions, items);
+    if (interactions.size > 0) {
+      const iri = this.tables.terms.term(user);
+      this.#sampleKeys.set(user, Math.imul(crc32(iri), 0x9e3779b1));
+      this.#isVisitor.set(user, Number(isVisitorIri(iri)));
+    }
+    this.#ratings?.refreshUser(user, interactions, items);
+    if (this.#recent) this.#noteRecent(user, [...before.keys(), ...interactions.keys()], interactions);
+    for (const [item, weight] of before)
+      if (weight > 0 && !((interactions.get(item)?.weight ?? 0) > 0)) this.#addFans(item, -1);
+    for (const [item, { weight }] of interactions)
+      if (weight > 0 && !((before.get(item) ?? 0) > 0)) this.#addFans(item, 1);
+  }
+
+  #refreshItem(node: Node): void {
+    this.#byPopularity.set(node, this.membership.items.has(node));
+  }
+
+  /** Gives the weights that there were. */
+  #replace(user: Node, interactions: ReadonlyMap<Node, Interaction>, items?: ReadonlySet<Node>): Map<Node, number> {
+    const { byUser, byItem, events } = this;
+    const weights = byUser.toMap(user, items);
+    const rows = events.toMap(user, items);
+    const stays = (item: Node) =>
+      interactions.get(item)?.weight === weights.get(item) && interactions.get(item)?.event === rows.get(item);
+    for (const item of weights.keys()) {
+      if (stays(item)) continue;
+      byUser.remove(user, item);
+      events.remove(user, item);
+      byItem.remove(item, user);
+    }
+    byUser.reserve(user, interactions.size);
+    events.reserve(user, interactions.size);
+    for (const [item, { weight, event }] of interactions) {
+      if (stays(item)) continue;
+      byUser.add(user, item, weight);
+      events.add(user, item, event);
+      byItem.add(item, user, weight);
+    }
+    return weights;
+  }
+
+  #noteRecent(user: Node, items: readonly Node[], interactions: ReadonlyMap<Node, Interaction>): void {
+    const isRecent = (interaction?: Interaction) =>
+      interaction !== undefined &&
+      interaction.weight > 0 &&
+      this.tables.events.at.get(interaction.event) >= (this.#recent?.since ?? NaN);
+    for (const item of items) this.#recent?.fans.set(user, item, isRecent(interactions.get(item)));
+  }
+
+  #newRatings(): Ratings {
+    return new Ratings(this, this.membership.users);
+  }
+
+  #addFans(item: Node, change: number): void {
+    const isListed = this.#byPopularity.has(item);
+    this.#byPopularity.set(item, false);
+    this.#fans.set(item, this.fans(item) + change);
+    this.#byPopularity.set(item, isListed);
+  }
+}

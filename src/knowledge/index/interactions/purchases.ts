@@ -1,0 +1,69 @@
+import { memo } from '../../../common/collections.js';
+import { charge } from '../../../common/scheduling/metering.js';
+import { dayOf } from '../../../common/time.js';
+import { cachedByNode } from '../caches.js';
+import type { FactGraph, UserItemGraph } from '../readers.js';
+import type { Node } from '../tables/dictionary.js';
+import type { Statements } from '../tables/statements.js';
+
+// What the user-item matrix leaves out: each single purchase or use, with its time and its order.
+
+export interface Purchase {
+  readonly item: Node;
+  /** NaN where it has none. */
+  readonly time: number;
+  /** NONE where it has none. */
+  readonly order: Node;
+}
+
+/** One for each CONSUME event, in no order, whether or not it was returned or is held out. */
+export function purchasesOf({ events, aliases, resources }: FactGraph, user: Node): Purchase[] {
+  const purchases: Purchase[] = [];
+  for (const name of aliases.names(user)) {
+    charge(60 * events.bySubject.count(name));
+    for (const row of events.bySubject.rows(name)) {
+      if (events.kind(row) !== 'CONSUME') continue;
+      for (const item of resources.itemsNamed(events.object.get(row)))
+        purchases.push({ item, time: events.at.get(row), order: events.order.get(row) });
+    }
+  }
+  return purchases;
+}
+
+/** Those that the user kept and did not come to dislike. */
+export function keptPurchasesOf(graph: UserItemGraph, user: Node): Purchase[] {
+  const { byUser, isHeldOut } = graph.interactions;
+  const weights = byUser.toMap(user);
+  return purchasesOf(graph, user).filter(
+    ({ item, time }) => (weights.get(item) ?? 0) > 0 && !isHeldOut?.(user, item, time),
+  );
+}
+
+export interface Basket {
+  readonly time: number;
+  readonly items: ReadonlySet<Node>;
+}
+
+export const hasOrders = ({ events }: Statements): boolean => events.order.extent > 0;
+
+export const ordersOf = cachedByNode(['interactions'], (graph: UserItemGraph, user: Node): Basket[] => {
+  const byOrder = new Map<Node, { time: number; items: Set<Node> }>();
+  for (const { item, time, order } of keptPurchasesOf(graph, user))
+    if (order) memo(byOrder, order, () => ({ time, items: new Set() })).items.add(item);
+  return [...byOrder].sort(([a], [b]) => graph.terms.compare(a, b)).map(([, basket]) => basket);
+});
+
+/** A user's orders of more than one item. */
+export const basketsOf = (graph: UserItemGraph, user: Node): Basket[] =>
+  ordersOf(graph, user).filter(({ items }) => items.size > 1);
+
+/** The days of some purchases, counted from 1970 and in order: all of them, and those of each item. */
+export function purchaseDays(purchases: readonly Purchase[]): { all: number[]; byItem: Map<Node, number[]> } {
+  const all: number[] = [];
+  const byItem = new Map<Node, number[]>();
+  for (const { item, time } of purchases.filter((one) => !Number.isNaN(one.time)).sort((a, b) => a.time - b.time)) {
+    const day = dayOf(time);
+    for (const days of [all, memo(byItem, item, () => [])]) if (days.at(-1) !== day) days.push(day);
+  }
+  return { all, byItem };
+}

@@ -1,0 +1,61 @@
+import { badInput, quoted } from '../../common/errors.js';
+import { contextKey, type Interest } from '../index/taxonomy/interests.js';
+import { spelledOut } from '../rdf/ids.js';
+import type { Term } from '../rdf/term.js';
+import { foaf, IDENTITY_LINKS, REJECTS, REJECTS_KIND } from '../rdf/vocabulary.js';
+import { Belongings, ownedFacts } from './belongings.js';
+import { noteMerge } from './departures.js';
+import type { Draft } from './draft.js';
+import { EventBatch, shownTerm, subjectTerm } from './feedback.js';
+import { setInterests } from './interests.js';
+
+/** Gives one user all that is known of another, who is then no more. Where both state something, the first keeps theirs. */
+export function mergeUsers(draft: Draft, from: string, into: string): void {
+  const { graph } = draft;
+  const { facts, events, terms } = draft.tables;
+  const visitor = graph.nodeOf(subjectTerm(graph.ids, from, 'user'));
+  const account = graph.nodeOf(subjectTerm(graph.ids, into, 'user'));
+  const user = terms.term(account) || subjectTerm(graph.ids, into, 'user');
+  if (graph.items.has(account) && !graph.users.has(account)) throw badInput(`${quoted(into)} is an item, not a user`);
+  const former = shownTerm(graph, subjectTerm(graph.ids, from, 'user'));
+  if (former === user || (graph.items.has(visitor) && !graph.users.has(visitor))) return;
+  for (const name of new Set([former, ...draft.namesOf(former).map((node) => terms.term(node))]))
+    noteMerge(draft, name, user);
+  // A visitor who did nothing is unknown, and a retry finds them gone.
+  if (!graph.users.has(visitor)) return;
+
+  const rows = graph.aliases.names(visitor).flatMap((name) => events.bySubject.rows(name));
+  const moved = new EventBatch();
+  for (const event of rows.filter((row) => events.counts(row)).map((row) => events.eventAt(row))) {
+    // An id that was made of the order and the visitor's name says nothing more, and must not outlive that name.
+    const namesVisitor = event.id?.startsWith(`${event.order}/${graph.ids.idOfTerm(event.user, 'user')}/`);
+    moved.add({ ...event, user, id: namesVisitor ? undefined : event.id });
+  }
+  for (const event of moved) draft.putEvent(event);
+  draft.removeEvents(rows);
+
+  const keyOf = ({ topic, context }: Interest) => `${topic} ${contextKey(context)}`;
+  const held = new Set(graph.interests.of(account).map(keyOf));
+  const fresh = graph.interests
+    .of(visitor)
+    .filter((interest) => !held.has(keyOf(interest)) && !facts.isInferred(interest.fact));
+  setInterests(
+    draft,
+    spelledOut(user),
+    fresh.map(({ topic, weight, context }) => ({ topic: spelledOut(terms.term(topic)), weight, context })),
+  );
+
+  const statements = graph.interests.statementsBy(visitor);
+  const own = facts.bySubject.rows(visitor).filter((row) => facts.isLocal(row) && !statements.includes(row));
+  const isAdditive = (predicate: Term) => [REJECTS, REJECTS_KIND, foaf('knows')].includes(predicate);
+  for (const row of own) {
+    const { predicate, object } = facts.quadAt(row);
+    const isStated = facts.from(account, [facts.predicate.get(row)]).length > 0;
+    if (object !== user && !IDENTITY_LINKS.includes(predicate) && (isAdditive(predicate) || !isStated))
+      draft.addFact({ subject: user, predicate, object });
+  }
+  const belongings = new Belongings(graph, graph.aliases.names(visitor));
+  for (const row of facts.byObject.rows(visitor))
+    if (facts.isLocal(row) && belongings.isOwnership(row)) draft.addFact({ ...facts.quadAt(row), object: user });
+  draft.removeFacts([...own, ...facts.byObject.rows(visitor), ...ownedFacts(draft.tables, statements)]);
+}

@@ -1,0 +1,110 @@
+import { memo } from '../../common/collections.js';
+import { unmetered } from '../../common/scheduling/metering.js';
+import type { Model } from '../../knowledge/definitions/learned.js';
+import type { Strategy } from '../../knowledge/definitions/strategy.js';
+import { hasOrders } from '../../knowledge/index/interactions/purchases.js';
+import type { RecentFans } from '../../knowledge/index/interactions/recent-fans.js';
+import type { UserItemGraph } from '../../knowledge/index/readers.js';
+import type { Dictionary } from '../../knowledge/index/tables/dictionary.js';
+import type { Boost } from '../profile/boost.js';
+import { focusOf, type Profile } from '../profile/profile.js';
+import { faded, ledByRequest } from '../profile/recency.js';
+import { groupBoosts } from '../profile/rules.js';
+import { ItemBiases } from '../ratings/baseline.js';
+import { Predictor } from '../ratings/predictor.js';
+import { ScoringContext, WeightGroups, Workspace } from '../sources/context.js';
+import { weightGroupsOf } from '../sources/feedback-groups.js';
+import { REGISTRY } from '../sources/registry.js';
+import { TrainedItems, type Source } from '../sources/source.js';
+import {
+  autoBlend,
+  cartBlend,
+  companionsBlend,
+  rawBlend,
+  similarityBlend,
+  untrainedParameters,
+  type Blend,
+} from './blend/blend.js';
+import { Ranking } from './ranking.js';
+import { Scratch } from './sinks.js';
+
+/** A model, or the lack of one, ready to rank and to predict with. It never changes: a new model makes a new recommender. */
+export class Recommender {
+  readonly #loaded = new Map<Source, unknown>();
+  readonly #groups: WeightGroups;
+  readonly #blends = new Map<Strategy, Blend>();
+  readonly #auto: Record<'person' | 'item' | 'product' | 'cart' | 'companions', Blend>;
+  readonly #biases: ItemBiases;
+  readonly workspace = new Workspace();
+  readonly #scratch = new Scratch();
+
+  constructor(
+    terms: Dictionary,
+    private readonly model: Partial<Model> = {},
+    /** In place of the latest, for learning from an earlier time. */
+    private readonly earlierFans?: RecentFans,
+  ) {
+    const { sources, blend, propertyPaths = [], ratings } = model;
+    const items = new TrainedItems(sources?.items ?? [], terms);
+    for (const { source } of REGISTRY) {
+      const fitted = sources?.fitted[source.name];
+      if (fitted) this.#loaded.set(source, source.load?.(fitted, items, terms));
+    }
+    this.#groups = new WeightGroups(terms, weightGroupsOf(propertyPaths));
+    const person = autoBlend(this.#groups.names, sources ? blend : { parameters: untrainedParameters(), ...blend });
+    this.#auto = {
+      person,
+      item: similarityBlend(this.#groups.names, false),
+      product: similarityBlend(this.#groups.names, true),
+      cart: cartBlend(person),
+      companions: companionsBlend(this.#groups.names),
+    };
+    this.#biases = new ItemBiases(terms, ratings);
+  }
+
+  ranking(
+    graph: UserItemGraph,
+    profile: Profile,
+    strategy: Strategy = 'AUTO',
+    requested: readonly Boost[] = [],
+  ): Ranking {
+    const { halfLife, trend } = this.model;
+    const recentFans = this.earlierFans ?? (trend && unmetered(() => graph.interactions.fansSince(trend.since)));
+    const context = new ScoringContext(
+      graph,
+      ledByRequest(faded(graph, profile, halfLife)),
+      this.workspace,
+      this.#groups,
+      recentFans,
+    );
+    const asked =
+      strategy === 'AUTO' || strategy === 'NEW'
+        ? this.#autoBlendFor(context)
+        : memo(this.#blends, strategy, () => rawBlend(strategy));
+    const { blend, walks } = this.#walksUnder(asked, context);
+    const boosts = strategy === 'POPULAR' ? requested : requested.concat(groupBoosts(context));
+    return new Ranking(context, blend, walks, boosts, this.#scratch);
+  }
+
+  predictor(graph: UserItemGraph, profile: Profile): Predictor {
+    return new Predictor(graph, profile, this.#biases);
+  }
+
+  #walksUnder(blend: Blend, context: ScoringContext): Pick<Ranking, 'blend' | 'walks'> {
+    const { sources, fallback } = blend;
+    const walks = sources.map((source) =>
+      source && !context.profile.rejectedKinds.has(source.kind)
+        ? source.walk(context, this.#loaded.get(source))
+        : undefined,
+    );
+    const isServed =
+      !fallback || sources.some((source, n) => source && walks[n] && fallback.without.includes(source.kind));
+    return isServed ? { blend, walks } : this.#walksUnder(fallback.blend, context);
+  }
+
+  #autoBlendFor({ graph, profile }: ScoringContext): Blend {
+    const hasCart = profile.cart.length > 0;
+    if (!focusOf(profile)) return this.#auto[hasCart ? 'cart' : 'person'];
+    return this.#auto[hasCart ? 'companions' : hasOrders(graph) ? 'product' : 'item'];
+  }
+}

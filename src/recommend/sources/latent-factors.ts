@@ -1,0 +1,270 @@
+import { LRUCache } from 'lru-cache';
+import { memo } from '../../common/collections.js';
+import { solveColumns } from '../../common/linalg/conjugate-gradients.js';
+import { nearestNeighbours } from '../../common/linalg/nearest-neighbours.js';
+import { lengthsOf, multiplied, SparseBuilder, transposed, type Sparse } from '../../common/linalg/sparse.js';
+import { addScaled, dotProduct, singularVectors } from '../../common/linalg/svd.js';
+import { charge } from '../../common/scheduling/metering.js';
+import type { FeatureName } from '../../knowledge/definitions/learned.js';
+import { cached } from '../../knowledge/index/caches.js';
+import type { ItemGraph } from '../../knowledge/index/readers.js';
+import { IntColumn } from '../../knowledge/index/tables/column.js';
+import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
+import { isRejected } from '../profile/profile.js';
+import type { WeightedSeed } from '../profile/recency.js';
+import type { ScoringContext } from './context.js';
+import { namesOfFeatures, sharedFeatures } from './feature-columns.js';
+import type { Source, TrainedItems, Walk } from './source.js';
+import { alsoChosenTrace } from './traces/people.js';
+import type { TrainingSet } from './training-set.js';
+
+/** With many people and items there are fewer factors, so that their vectors have about this many numbers in all. */
+const MOST_NUMBERS = 16_000_000;
+const RANK_AT_ANY_SIZE = 48;
+/** With this many people and items for each factor, none can be the taste of one person. */
+const PEOPLE_A_FACTOR = 15;
+/** The most popular, whose factors are best known. */
+const MAX_REGRESSED_ITEMS = 20_000;
+/** In the predicted vectors that are kept between requests. */
+const KEPT_NUMBERS = 2_000_000;
+const FACT_PENALTY = 30;
+const FACT_ITERATIONS = 12;
+
+export interface Factors {
+  readonly rank: number;
+  /** By item, then by factor. */
+  readonly vectors: Float32Array;
+  /** By item: how much it was damped for its popularity. 0 where it has no vector. */
+  readonly scales: Float32Array;
+  /** How far each fact moves an item along the factors. */
+  readonly facts: readonly FeatureName[];
+  readonly factVectors: Float32Array;
+  /** By item: those nearest to it, for candidate generation. */
+  readonly neighbours?: Sparse;
+}
+
+export interface LoadedFactors extends Factors {
+  readonly items: TrainedItems;
+  /** By value: one more than the row of its last fact. */
+  readonly lastFacts: IntColumn;
+  /** By row: the fact's property path, and one more than the row of the fact before it with the same value. */
+  readonly propertyPaths: Int32Array;
+  readonly earlierFacts: Int32Array;
+}
+
+/** What somebody tried says where their taste lies, and what they liked says it more. */
+const tasteWeight = (preference: number) => 0.4 + 0.6 * Math.max(0, preference);
+
+const largerPopulation = (training: TrainingSet) =>
+  training.byUser((preference, row) =>
+    training.isVisitor(row) === training.isOfVisitors ? tasteWeight(preference) : 0,
+  );
+
+const WORD_SCALE = 0.4;
+/** What says where an item lies when nobody has chosen it, each with its scale. A text has many more words than an item has facts. */
+const describing = ({ features, words }: ItemGraph) =>
+  [
+    [features, 1],
+    [words, WORD_SCALE],
+  ] as const;
+
+/** Predicts an item's factors from its facts and words by ridge regression, for cold start (Gantner et al. 2010). */
+function withFacts(factors: Omit<Factors, 'facts' | 'factVectors'>, graph: ItemGraph, items: readonly Node[]): Factors {
+  const { rank, vectors, scales } = factors;
+  const known = items.map((item, row) => (scales[row] > 0 && row < MAX_REGRESSED_ITEMS ? item : NONE));
+  const facts: FeatureName[] = [];
+  const parts = describing(graph).map(([features, scale]) => {
+    const columns = sharedFeatures(features, known);
+    const first = facts.length;
+    for (const name of namesOfFeatures(graph, features, columns.keys())) facts.push(name);
+    return { features, scale, columns, first };
+  });
+  const builder = new SparseBuilder();
+  for (const item of known) {
+    for (const { features, scale, columns, first } of item ? parts : [])
+      features.forEach(item, (feature, strength) => {
+        const column = columns.get(feature);
+        if (column !== undefined) builder.add(first + column, scale * strength);
+      });
+    builder.endRow();
+  }
+  const byItem = builder.finish();
+  const byFact = transposed(byItem, facts.length);
+  const apply = (x: Float64Array) => {
+    const product = multiplied(byFact, multiplied(byItem, x, rank), rank);
+    for (let n = 0; n < x.length; n++) product[n] += FACT_PENALTY * x[n];
+    return product;
+  };
+  const targets = new Float64Array(vectors).map((part, n) => part / (scales[Math.floor(n / rank)] || 1));
+  return {
+    ...factors,
+    facts,
+    factVectors: new Float32Array(solveColumns(apply, multiplied(byFact, targets, rank), rank, FACT_ITERATIONS)),
+  };
+}
+
+/** One way to factorise the feedback. */
+export interface Factorisation {
+  /** For so many people or items, whichever are fewer. */
+  rankFor(size: number): number;
+  /** An item counts less by its audience to this power. */
+  readonly damping: number;
+  /** The rows to factorise, and the weight of each. Undefined where there is nothing to learn. */
+  rowsOf(byUser: Sparse, training: TrainingSet): { matrix: Sparse; weights: Float64Array } | undefined;
+  /** How many neighbours of each item to keep, where no other source finds the candidates for this one. */
+  readonly neighbours?: number;
+  /** By default all seeds, as they were liked and as they have faded. */
+  seedsOf?(context: ScoringContext): readonly WeightedSeed[];
+  /** Whether seeds count by the direction of their vectors alone, so that a little-known one says as much as a hit. */
+  readonly isByDirection?: boolean;
+  /** Of subspace iteration. Fewer than usual leave the weaker factors blurred, which serves in place of tapering them. */
+  readonly iterations?: number;
+}
+
+function fit(training: TrainingSet, method: Factorisation): Factors | undefined {
+  const byUser = largerPopulation(training);
+  const audiences = lengthsOf(transposed(byUser, training.items.length));
+  const [people, items] = [lengthsOf(byUser), audiences].map((lengths) => lengths.filter(Boolean).length);
+  const affordable = Math.max(RANK_AT_ANY_SIZE, MOST_NUMBERS / (items + people));
+  const size = Math.min(items, people);
+  const wanted = Math.min(method.rankFor(size), affordable);
+  const rank = 4 * Math.floor(Math.min(wanted, size / PEOPLE_A_FACTOR) / 4);
+  const rows = rank > 0 && method.rowsOf(byUser, training);
+  if (!rows) return undefined;
+  const scales = audiences.map((audience) => audience && (1 + audience) ** -method.damping);
+  const vectors = singularVectors(rows.matrix, rank, rows.weights, scales, method.iterations);
+  // The strongest factors count most. A sudden end would rank worse.
+  const tapered = new Float32Array(
+    method.iterations ? vectors : vectors.map((part, n) => part * (1 - (n % rank) / wanted)),
+  );
+  const neighbours = method.neighbours ? nearestNeighbours(tapered, rank, method.neighbours) : undefined;
+  return withFacts(
+    { rank, vectors: tapered, scales: new Float32Array(scales), neighbours },
+    training.graph,
+    training.items,
+  );
+}
+
+/** It takes a like, and no dislike moves it. */
+const tasteSeeds = ({ seeds }: ScoringContext): WeightedSeed[] =>
+  seeds.filter(({ weight }) => weight >= 0).map((seed) => ({ seed, weight: tasteWeight(seed.weight) * seed.recency }));
+
+const predictedPlaces = cached(
+  ['features', 'words', 'membership'],
+  () => new WeakMap<Factors, LRUCache<Node, Float32Array>>(),
+);
+
+/** Of items that training had no vector for. Adding up the facts and words of one costs a hundred times its score. */
+const predictedPlacesOf = (graph: ItemGraph, factors: Factors) =>
+  memo(predictedPlaces(graph), factors, () => new LRUCache({ max: Math.ceil(KEPT_NUMBERS / factors.rank) }));
+
+function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFactors): Walk | undefined {
+  if (!factors) return undefined;
+  const { graph, profile, minGroupSize } = context;
+  const { interactions, users } = graph;
+  const { rank, vectors, scales, items, lastFacts, propertyPaths, earlierFacts, factVectors, neighbours } = factors;
+  const rowOf = (item: Node) => {
+    const row = interactions.byItem.count(item) >= minGroupSize ? items.rowOf(item) : -1;
+    return row >= 0 && scales[row] > 0 ? row : -1;
+  };
+  const starts = (method.seedsOf ?? tasteSeeds)(context).filter(({ seed }) => rowOf(seed.item) >= 0);
+  const seeds = starts.map(({ seed }) => seed);
+  if (!seeds.some(({ weight }) => weight > 0)) return undefined;
+  const offsets = seeds.map(({ item }) => rank * rowOf(item));
+  const lengthAt = (offset: number) => Math.sqrt(dotProduct(vectors, offset, vectors, offset, rank)) || 1;
+  const pulls = starts.map(({ weight }, n) =>
+    method.isByDirection ? weight / lengthAt(offsets[n]) : weight * scales[offsets[n] / rank],
+  );
+  /** Without it, a score would be damped for the item's popularity as its vector was. */
+  const dampingOf = (row: number) => (row < 0 || method.isByDirection ? 1 : scales[row]);
+
+  const taste = new Float32Array(rank);
+
+  seeds.forEach((_, n) => addScaled(taste, pulls[n], vectors, offsets[n]));
+  charge(rank * seeds.length);
+
+  /** Where an item lies, as its facts have it. */
+  function predict(item: Node): Float32Array {
+    const predicted = new Float32Array(rank);
+    for (const [features, scale] of describing(graph)) {
+      features.forEach(item, (feature, strength) => {
+        const value = features.value.get(feature);
+        let row = lastFacts.get(value) - 1;
+        while (row >= 0 && propertyPaths[row] !== features.propertyPath.get(feature)) row = earlierFacts[row] - 1;
+        if (row >= 0 && !users.has(value) && !isRejected({ features }, profile, feature))
+          addScaled(predicted, scale * strength, factVectors, rank * row);
+      });
+      charge(rank * features.count(item));
+    }
+    return predicted;
+  }
+
+  // What somebody has rejected moves the items for them alone.
+  const places = profile.rejected.size > 0 ? new Map<Node, Float32Array>() : predictedPlacesOf(graph, factors);
+  const terms = pulls.slice();
+  return {
+    claim: 'likeness',
+    nominate:
+      neighbours &&
+      ((candidates, budget) => {
+        offsets.forEach((offset, n) => {
+          const first = neighbours.starts[offset / rank];
+          const end = Math.min(neighbours.starts[offset / rank + 1], first + Math.ceil(budget / (n + 1)));
+          for (let k = first; k < end; k++)
+            candidates.add(items.nodes[neighbours.columns[k]], pulls[n] * neighbours.values[k]);
+        });
+        return false;
+      }),
+    follow(targets, sink) {
+      for (let slot = 0; slot < targets.size; slot++) {
+        const item = targets.keys[slot];
+        const row = rowOf(item);
+        const place = row < 0 ? memo<Node, Float32Array>(places, item, () => predict(item)) : vectors;
+        const offset = rank * Math.max(0, row);
+        // An item is no reason for itself.
+        const own = row >= 0 && profile.seeds.has(item) ? offsets.indexOf(offset) : -1;
+        if (own >= 0 && seeds.length === 1) continue;
+        const ownTerm = own < 0 ? 0 : pulls[own] * dotProduct(place, offset, place, offset, rank);
+        const total = (dotProduct(taste, 0, place, offset, rank) - ownTerm) / dampingOf(row);
+        charge(sink.isItemised ? rank * seeds.length : rank);
+        if (total <= 0) continue;
+        if (!sink.isItemised) {
+          sink.add(slot, total, 0, NONE, 0, 0);
+          continue;
+        }
+        // The total is the sum of a term for each seed. Those that speak against the item only lessen the others.
+        let gains = 0;
+        for (let n = 0; n < seeds.length; n++)
+          gains += terms[n] =
+            n === own ? 0 : Math.max(0, pulls[n] * dotProduct(vectors, offsets[n], place, offset, rank));
+        for (let n = 0; n < seeds.length; n++)
+          if (terms[n] > 0) sink.add(slot, (total * terms[n]) / gains, 0, seeds[n].item, 0, 0);
+      }
+    },
+    trace: (path, item) => alsoChosenTrace(graph, profile.user, context.seedOf(path), undefined, item),
+  };
+}
+
+/** The score of latent factors is linear in the history, so it is a path from each seed to the item. */
+export const latentFactors = (name: string, method: Factorisation): Source<Factors, LoadedFactors> => ({
+  name,
+  kind: 'SIMILAR_TASTE',
+  fit: (training) => fit(training, method),
+  refit: withFacts,
+  load(factors, items, terms) {
+    const lastFacts = new IntColumn();
+    const earlierFacts = Int32Array.from(factors.facts, ([, value], row) => {
+      const earlier = lastFacts.get(terms.intern(value));
+      lastFacts.set(terms.intern(value), row + 1);
+      return earlier;
+    });
+    return {
+      ...factors,
+      items,
+      lastFacts,
+      earlierFacts,
+      propertyPaths: Int32Array.from(factors.facts, ([propertyPath]) => terms.intern(propertyPath)),
+    };
+  },
+  walk: (context, factors) => walk(context, method, factors),
+});

@@ -1,0 +1,20 @@
+import { NONE } from '../../knowledge/index/tables/dictionary.js';
+import type { Source } from './source.js';
+
+/**
+ * A path of no steps, worth the number of people who chose the item. It nominates nothing: candidate generation
+ * reads the most popular items from a sorted list, until it has enough that the request allows.
+ */
+export const popularity: Source = {
+  name: 'popularity',
+  kind: 'POPULAR',
+  walk: ({ graph: { interactions } }) => ({
+    follow({ keys, size }, sink) {
+      for (let slot = 0; slot < size; slot++) sink.add(slot, interactions.fans(keys[slot]), 0, NONE, 0, 0);
+    },
+    trace(_, item) {
+      const count = interactions.fans(item);
+      return { steps: [], wording: { shape: count > 0 ? 'POPULAR' : 'UNTRIED', item, count } };
+    },
+  }),
+};
