@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { Accumulator, Slots } from '../src/knowledge/index/tables/accumulator.js';
 import { semrec } from '../src/knowledge/rdf/vocabulary.js';
 import { commonPropertyPaths, fitSources } from '../src/learn/training/fit-sources.js';
@@ -13,14 +13,6 @@ import { EX, importFiles, turtle } from './support/engine.js';
 import { scratch } from './support/folders.js';
 import { CIRCLES, community } from './support/graph.js';
 import { range } from './support/property.js';
-
-const meter = vi.hoisted(() => ({ chargesLeft: Infinity }));
-vi.mock('../src/common/scheduling/metering.js', async (original) => ({
-  ...(await original()),
-  charge() {
-    if (meter.chargesLeft-- <= 0) throw new Error('Over budget');
-  },
-}));
 
 const WORDS = ['sharks', 'weddings', 'drummers', 'trains', 'gardens', 'robots'];
 
@@ -269,23 +261,5 @@ describe.each(CASES)('$name, $state,', ({ source, state }) => {
       expect(traces[n]).toEqual(sampleOf(pathsOf(alone)).map((path) => traceOf(alone, path)));
       expect(outcomeOf(walks[n])).toBe(outcomeOf(alone));
     });
-  });
-
-  it('leaves nothing behind where the meter ends it', () => {
-    const [first, second] = ASKERS;
-    const expected = outcomeOf(walkFor(second));
-    const workspace = new Workspace();
-    for (let charges = 0, isDone = false; !isDone; charges = 2 * charges + 1) {
-      meter.chargesLeft = charges;
-      try {
-        outcomeOf(walkFor(first, workspace));
-        isDone = true;
-      } catch (error) {
-        expect(error.message).toBe('Over budget');
-      } finally {
-        meter.chargesLeft = Infinity;
-      }
-      expect(outcomeOf(walkFor(second, workspace))).toBe(expected);
-    }
   });
 });

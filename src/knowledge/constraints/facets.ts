@@ -1,5 +1,4 @@
 import { topK } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { ItemGraph } from '../index/readers.js';
 import type { Slot, ValueIndex } from '../index/search/value-index.js';
 import type { BitSet } from '../index/tables/bit-set.js';
@@ -18,8 +17,6 @@ export interface Tallied {
     slice(start: number, end: number): { readonly value: Node; readonly count: number }[];
   };
 }
-
-const STEPS_A_VALUE = 10;
 
 /** Of the first kind of quantity that any of the slots has. */
 function rangeAmong({ terms }: Statements, { quantities, values }: ValueIndex, slots: readonly Slot[]) {
@@ -40,7 +37,6 @@ function rangeAmong({ terms }: Statements, { quantities, values }: ValueIndex, s
 export function facetOf(graph: ItemGraph, index: ValueIndex, offers: BitSet): Tallied {
   const { terms } = graph;
   const { held, values, spellingOf } = index;
-  charge(offers.words.length + STEPS_A_VALUE * values.length);
   const isHeld = new Uint8Array(values.length);
   // These three are by the first slot of a spelling.
   const counts = new Int32Array(values.length);
@@ -50,7 +46,6 @@ export function facetOf(graph: ItemGraph, index: ValueIndex, offers: BitSet): Ta
   let lastCounted = NONE;
   graph.offers.forEach(offers, (offer, item) => {
     const end = held.end(offer);
-    charge(STEPS_A_VALUE * held.count(offer));
     if (held.count(offer) > 0 && lastCounted !== item) {
       count = count + 1;
       lastCounted = item;

@@ -1,6 +1,6 @@
 import { sum } from '../../common/collections.js';
 import { badInput, codeOf, quoted } from '../../common/errors.js';
-import { charge } from '../../common/scheduling/metering.js';
+import { checkTime } from '../../common/scheduling/deadline.js';
 import { conjunctsOf, type Constraint, type Test } from '../definitions/constraint.js';
 import type { Feature } from '../index/features/features.js';
 import { EVERYTHING, readsPropertyPath } from '../index/privacy/scope.js';
@@ -31,7 +31,7 @@ export class Matcher {
   }
 
   offersMeeting(constraint: Constraint, among: BitSet): BitSet {
-    charge(1000 + 4 * among.words.length);
+    checkTime();
     const found = among.clone();
     for (const { any, not, ...test } of conjunctsOf(constraint).sort(lookupsFirst)) {
       if (not) found.difference(this.offersMeeting(not, found));

@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import type { ItemGraph } from '../index/readers.js';
 import type { Slot, ValueIndex } from '../index/search/value-index.js';
 import { NONE, type Node } from '../index/tables/dictionary.js';
@@ -29,7 +28,6 @@ export class Widening {
   ) {
     this.#index = new Matcher(graph, false).indexFor(clause.constraint);
     this.#quantities = this.#index.quantities[range.kind];
-    charge(4 * this.#quantities.length);
     let low = Infinity;
     let high = -Infinity;
     for (let slot = 0; slot < this.#quantities.length; slot++) {

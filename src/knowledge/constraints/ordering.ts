@@ -1,5 +1,4 @@
 import { compareText, firstIndexWhere } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { FactGraph, ItemGraph } from '../index/readers.js';
 import { folded } from '../index/search/label-search.js';
 import type { BitSet } from '../index/tables/bit-set.js';
@@ -38,7 +37,6 @@ export class Ordering {
       const sortValues = index.derived(graph, sortValueOf);
       return (item) => {
         let first: SortValue = null;
-        charge(20 * (1 + held.count(item)));
         for (let n = held.start(item), end = held.end(item); n < end; n++) {
           const value = sortValues[held.targets[n]];
           if (compareValues(value, first, descending) < 0) first = value;

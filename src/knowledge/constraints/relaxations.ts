@@ -1,7 +1,7 @@
 import { memo } from '../../common/collections.js';
 import { SemrecError } from '../../common/errors.js';
 import { encodedList } from '../../common/opaque.js';
-import { charge } from '../../common/scheduling/metering.js';
+import { checkTime } from '../../common/scheduling/deadline.js';
 import type { Constraint } from '../definitions/constraint.js';
 import type { Scope } from '../index/privacy/scope.js';
 import type { ItemGraph } from '../index/readers.js';
@@ -40,7 +40,6 @@ function minimalSets(selection: Selection, eligible: BitSet, clauses: readonly C
   let sets: { mask: number; items: Node[] }[] = [];
   eligible.forEach((item) => {
     let failed = 0;
-    charge(4 * (met.length + sets.length));
     for (let n = 0; n < met.length; n++) failed |= (~(met[n][item >>> 5] >>> item) & 1) << n;
     for (let n = 0; n < sets.length; n++) {
       if (sets[n].mask === failed) sets[n].items.push(item);
@@ -112,7 +111,7 @@ export function relaxationsOf(
   const options = sets
     .filter(([mask]) => bitCount(mask) <= largest)
     .flatMap(([mask, items]) => {
-      charge(2000 + items.length);
+      checkTime();
       const failed = clauses.filter((_, n) => mask & (1 << n));
       const ranges = failed.flatMap((clause) =>
         memo(widenings, clause, () => [Widening.of(graph, clause) ?? []].flat()),

@@ -1,6 +1,6 @@
 import { reachable } from '../../common/collections.js';
 import { quoted, SemrecError } from '../../common/errors.js';
-import { charge } from '../../common/scheduling/metering.js';
+import { checkTime } from '../../common/scheduling/deadline.js';
 import { boundOf, upperBoundOf, type Test } from '../definitions/constraint.js';
 import type { FactGraph, ItemGraph } from '../index/readers.js';
 import { coordinatesOf, kilometresBetween, type Coordinates } from '../index/search/geo.js';
@@ -28,7 +28,7 @@ const writtenPlacesOf = (graph: ItemGraph, value: Node) =>
 /** A text finds the same text, and a resource by its id or its label. */
 function slotsEqualTo(graph: FactGraph, index: ValueIndex, values: readonly Value[]): Slot[] {
   const { ids, terms, aliases } = graph;
-  charge(2000 * values.length + 40 * index.resources.length);
+  checkTime();
   const texts = values.filter((value) => typeof value === 'string').filter((text) => text.trim() !== '');
   const named = texts.flatMap((text) => [ids.term(text, 'item'), ids.term(text, 'resource')]);
   const keys = new Set([...values.map(literalOf), ...named.filter(isLiteral)].map(valueKey));
@@ -48,7 +48,7 @@ export function subtreeOf(graph: ItemGraph, id: string): Set<Node> {
   if (!mentions(root) && texts.length === 0) throw new SemrecError('NOT_FOUND', `there is no concept ${quoted(id)}`);
   const below = (topic: Node) => {
     const links = hierarchy.linksOf(topic);
-    charge(500 + 20 * links.length);
+    checkTime();
     return [
       ...links.filter(({ relation }) => relation === 'narrower' || relation === 'same').map(({ to }) => to),
       ...graph.taxonomy.valuesOf(topic),
@@ -86,7 +86,6 @@ export function valueTest(graph: ItemGraph, index: ValueIndex, test: Test): Valu
     const part = contains.normalize().toLowerCase();
     const labels = index.derived(graph, lowerLabelOf);
     checks.push((slot) => {
-      charge(20 + labels[slot].length);
       return labels[slot].includes(part);
     });
   }
@@ -94,7 +93,6 @@ export function valueTest(graph: ItemGraph, index: ValueIndex, test: Test): Valu
     const isNear = (place: Coordinates) => kilometresBetween(place, [near.latitude, near.longitude]) <= near.kilometres;
     const written = index.derived(graph, writtenPlacesOf);
     checks.push((slot) => {
-      charge(200);
       return (written[slot] ?? coordinatesOf(graph, values[slot])).some(isNear);
     });
   }

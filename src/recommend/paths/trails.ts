@@ -1,5 +1,4 @@
 import { kthLargest } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 
 /** A walk that visits no node twice, as a list linked from its end. */
@@ -47,7 +46,6 @@ export function trailsFrom<Move>(
     const level: Trail<Move>[] = [];
     for (const trail of strongest(levels[levels.length - 1])) {
       for (const { to, factor, move } of extensionsOf(trail)) {
-        charge(100);
         if (!visits(trail, to)) level.push({ node: to, weight: trail.weight * factor, last: { trail, move } });
       }
     }

@@ -1,5 +1,4 @@
 import { kthLargest, reachable, topK } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { DomainDocument } from '../../knowledge/definitions/domain.js';
 import { feedbackPredicate, type FeedbackKind, type InteractionKind } from '../../knowledge/definitions/feedback.js';
 import { cachedByNode } from '../../knowledge/index/caches.js';
@@ -91,7 +90,6 @@ function storedSeeds({ interactions, terms, events }: UserItemGraph, user: Node,
       recency: 1,
     });
   };
-  charge(30 * Math.min(length, count) + 10 * length);
   if (length <= count) {
     for (let n = 0; n < length; n++) take(n);
     return seeds;
@@ -121,7 +119,6 @@ function seedsWithout(
 ): Set<Node> {
   const isOffered = ({ kind, weight }: Seed) => weight > 0 && kind !== 'SIMILAR' && !kinds.includes(kind);
   const offered = new Set([...seeds.values()].filter(isOffered).map(({ item }) => item));
-  charge(40 * events.bySubject.count(user));
   for (const row of resources.eventsBy(user, (event) => kinds.includes(events.kind(event))))
     for (const item of resources.itemsNamed(events.object.get(row))) offered.delete(item);
   return offered;

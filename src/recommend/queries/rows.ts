@@ -1,6 +1,5 @@
 import { topK } from '../../common/collections.js';
 import { at, badInput, quoted } from '../../common/errors.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { checkRequest } from '../../knowledge/definitions/arguments/requests.js';
 import { checkCount } from '../../knowledge/definitions/limits.js';
 import { HOLDOUT_VARIANT, type Scenario } from '../../knowledge/definitions/scenario.js';
@@ -205,7 +204,6 @@ class PageOfRows {
     const isLeft = (item: Node) => !this.#taken.has(item) && !hasSeen(this.#asker, item) && this.#scope.sees(item);
     const hasEnough = (feature: Feature) => {
       let count = 0;
-      charge(100);
       return features.holders.targetsOf(feature).some((item) => isLeft(item) && ++count === LEAST_ITEMS);
     };
     return [...worths]

@@ -1,6 +1,5 @@
 import { kthLargest, sum, topK } from '../../common/collections.js';
 import { stablyRounded } from '../../common/precision.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { BitSet } from '../../knowledge/index/tables/bit-set.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { totalBoost } from '../profile/boost.js';
@@ -46,7 +45,6 @@ export function blendCandidates(ranking: RankingInputs, count: number, filter: F
   let wanted = POPULAR + (items.length < count + BEST_NOMINEES ? count : 0);
   if (ranking.boosts.length > 0) items.push(...mostBoosted(ranking, count + POPULAR, filter));
   for (const item of ranking.graph.interactions.mostPopularFirst) {
-    charge(20);
     if (!filter.admits(item)) continue;
     items.push(item);
     if (--wanted === 0) return { items, isAll: false };
@@ -58,7 +56,6 @@ export function blendCandidates(ranking: RankingInputs, count: number, filter: F
 function bestMatches(ranking: RankingInputs, matches: BitSet, count: number, filter: Filter): Candidates {
   const { graph, boosts } = ranking;
   const best = new TopK(graph.terms, count + BEST_NOMINEES);
-  charge(60 * matches.size());
   matches.forEach((item) => {
     const score = totalBoost(boosts, item) + Math.log1p(graph.interactions.fans(item));
     if (best.wouldTake(item, score) && filter.admits(item)) best.take({ item, score });
@@ -81,7 +78,6 @@ function nominate(ranking: RankingInputs, budget: number): boolean {
     const nominees = scratch.nominees.reset(graph.terms.size);
     isAll = walk.nominate(nominees, budget) && isAll;
     const { keys, sums, size } = nominees;
-    charge(20 * size);
     if (!blend.countsPopularity) {
       for (let slot = 0; slot < size; slot++) roughScores.add(keys[slot], sums[slot]);
       return;
@@ -112,7 +108,6 @@ function bestNominees({ graph, scratch, boosts }: RankingInputs, count: number, 
     const slots: number[] = [];
     for (let slot = 0; slot < size; slot++)
       if (sums[slot] >= least && graph.items.has(keys[slot]) && filter.admits(keys[slot])) slots.push(slot);
-    charge(5 * size + 20 * Math.min(size, asked));
     if (slots.length < count && asked < size) continue;
     const order = (a: number, b: number) => sums[b] - sums[a] || graph.terms.compare(keys[a], keys[b]);
     const cut =
@@ -145,7 +140,6 @@ function mostBoosted(ranking: RankingInputs, count: number, filter: Filter): Nod
     if (!best.wouldTake(item, worth + most)) break;
     const score = worth + totalBoost(boosts, item);
     if (best.wouldTake(item, score) && filter.admits(item)) best.take({ item, score });
-    charge(20);
   }
   return best.list.map(({ item }) => item);
 }

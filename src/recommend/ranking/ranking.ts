@@ -1,5 +1,5 @@
 import { stablyRounded } from '../../common/precision.js';
-import { charge } from '../../common/scheduling/metering.js';
+import { checkTime } from '../../common/scheduling/deadline.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Slots } from '../../knowledge/index/tables/accumulator.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -82,7 +82,7 @@ export class Ranking implements RankingInputs {
 
     walks.forEach((walk, source) => {
       if (!walk) return;
-      charge(40 * size);
+      checkTime();
       walk.follow(targets, scratch.totals.reset(size, blend.groupWeights[source]));
       const { values } = scratch.totals;
       const isOfInterests = blend.sources[source]?.kind === 'INTEREST';

@@ -1,5 +1,5 @@
 import { memo } from '../../common/collections.js';
-import { unmetered } from '../../common/scheduling/metering.js';
+import { excused } from '../../common/scheduling/deadline.js';
 import type { Model } from '../../knowledge/definitions/learned.js';
 import type { Strategy } from '../../knowledge/definitions/strategy.js';
 import { hasOrders } from '../../knowledge/index/interactions/purchases.js';
@@ -69,7 +69,7 @@ export class Recommender {
     requested: readonly Boost[] = [],
   ): Ranking {
     const { halfLife, trend } = this.model;
-    const recentFans = this.earlierFans ?? (trend && unmetered(() => graph.interactions.fansSince(trend.since)));
+    const recentFans = this.earlierFans ?? (trend && excused(() => graph.interactions.fansSince(trend.since)));
     const context = new ScoringContext(
       graph,
       ledByRequest(faded(graph, profile, halfLife)),

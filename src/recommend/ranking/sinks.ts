@@ -1,5 +1,4 @@
 import { withRoomFor } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import { Accumulator, Slots } from '../../knowledge/index/tables/accumulator.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -78,7 +77,6 @@ export class PathLog implements PathSink {
     fields[at + Field.KEY] = key;
     fields[at + Field.FEATURE] = feature;
     this.latest[slot] = entry;
-    if ((entry & 1023) === 1023) charge(40 * 1024);
   }
 
   #grow(): void {

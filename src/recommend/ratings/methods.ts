@@ -1,5 +1,4 @@
 import { addTo, memo, sum } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { PathKind } from '../../knowledge/definitions/path-kind.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import { levelled, supportedGroups } from '../../knowledge/index/interactions/minimum-support.js';
@@ -122,7 +121,6 @@ export const sameFacts: Method = {
     );
     const shared = own.flatMap(({ seed, residual }) => {
       const byIdentity = new Map<number, { seed: Seed; residual: number; feature: Feature; likeness: number }>();
-      charge(20 * features.count(seed.item));
       features.forEach(seed.item, (feature, strength) => {
         const product = strength * (wanted.get(feature) ?? 0) * features.idf(feature) ** 2;
         if (product === 0) return;

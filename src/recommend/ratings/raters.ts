@@ -1,6 +1,5 @@
 import { memo } from '../../common/collections.js';
 import { Correlation } from '../../common/linalg/correlation.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { supportedGroups } from '../../knowledge/index/interactions/minimum-support.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -70,7 +69,6 @@ export function ratersOf(
     const start = given.start(node);
     const end = given.end(node);
     const rating = ratings.get(node) ?? 0;
-    charge(40 * (end - start));
     const isSupported = (n: number) => graph.interactions.ratings.isSupported(targets[n], node, minGroupSize);
     let surprises = 0;
     let count = 0;

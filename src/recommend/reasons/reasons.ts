@@ -1,6 +1,5 @@
 import { firstIndexWhere, topK } from '../../common/collections.js';
 import { stablyRounded } from '../../common/precision.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { PathKind } from '../../knowledge/definitions/path-kind.js';
 import type { Scope } from '../../knowledge/index/privacy/scope.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
@@ -100,7 +99,6 @@ export class ReasonGrouper {
     const groups: ReasonGroup[] = [];
     const joinable: ReasonGroup[] = [];
     const faint = FAINT_SHARE * bundles.reduce((gains, { contribution }) => gains + Math.max(0, contribution), 0);
-    charge(200 * bundles.length);
     for (const bundle of bundles) {
       const seed = this.profile.seeds.get(bundle.anchor);
       if (!bundle.anchor) groups.push(apart(bundle));

@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { cached } from '../../knowledge/index/caches.js';
 import { predicatesNamed } from '../../knowledge/index/identity/property-names.js';
 import type { Scope } from '../../knowledge/index/privacy/scope.js';
@@ -96,7 +95,6 @@ export function currencyOf(item: Viewed): string | undefined {
 
 export function openFactsOf({ graph, node, scope }: Viewed): Row[] {
   const rows = graph.resources.factsFrom(node);
-  charge(600 * rows.length);
   return rows.filter((row) => scope.reads(node, graph.facts.predicate.get(row)));
 }
 

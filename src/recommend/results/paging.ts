@@ -1,6 +1,5 @@
 import { compareText, firstIndexWhere, topK } from '../../common/collections.js';
 import { badInput } from '../../common/errors.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { checkCount } from '../../knowledge/definitions/limits.js';
 
 export interface PageRequest {
@@ -21,7 +20,6 @@ export class Page<T> {
   get edges(): { node: T; cursor: string }[] {
     return this.nodes.map((node, position) => {
       const cursor = this.cursorAt(position);
-      charge(1000 + 20 * cursor.length);
       return { node, cursor };
     });
   }
@@ -43,7 +41,6 @@ export class Page<T> {
 export type SortKey = readonly [rank: number, name: string];
 
 const compareKeys = (a: SortKey, b: SortKey): number => {
-  charge(40);
   return a[0] - b[0] || compareText(a[1], b[1]);
 };
 
@@ -67,7 +64,6 @@ export function pageOf<E, T>(
   const elements: E[] = [];
   const wanted: number = Math.min(chosen.size, checkCount('first', first) + 1);
   for (let n = start; n < sorted.length && elements.length < wanted; n++) {
-    charge(10);
     if (chosen.has(sorted[n])) elements.push(sorted[n]);
   }
   const cursorAt = (position: number) => cursorOf(keyOf(elements[position]));

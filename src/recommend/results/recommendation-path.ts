@@ -1,5 +1,4 @@
 import { topK } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { checkCount } from '../../knowledge/definitions/limits.js';
 import type { Sentence } from '../../knowledge/definitions/localized.js';
 import type { PathKind } from '../../knowledge/definitions/path-kind.js';
@@ -98,7 +97,6 @@ export function somePaths(
   const end = start + checkCount('first', first);
   // A surprise's label comes before the reasons.
   const label = all.at(-1)?.kind === 'SURPRISE' ? all.slice(-1) : [];
-  charge(10 * all.length);
   const ordered = label.concat(topK(label.length > 0 ? all.slice(0, -1) : all, end, byWeight(readers.graph)));
   return ordered.slice(start, end).map((path) => new ScoredPath(readers, path));
 }

@@ -1,5 +1,4 @@
 import { evenSample, memo } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { GroupChoices } from '../../knowledge/index/interactions/minimum-support.js';
 import { hasOrders, ordersOf, type Basket } from '../../knowledge/index/interactions/purchases.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
@@ -50,7 +49,6 @@ function chanceIn(graph: UserItemGraph): (orders: Worth, other: Node) => number 
   const total = new Worth();
   const byItem = new Map<Node, Worth>();
   for (const order of evenSample(graph.users.sorted, SAMPLED_PEOPLE).flatMap((user) => ordersOf(graph, user))) {
-    charge(60 * order.items.size);
     total.add(order);
     for (const item of order.items) memo(byItem, item, () => new Worth()).add(order);
   }
@@ -72,9 +70,7 @@ function companionsOf(graph: UserItemGraph, item: Node, mostBuyers: number) {
     if (interactions.sampleKeyOf(buyer) >= share) continue;
     const companions = new Map<Node, number>();
     for (const order of ordersOf(graph, buyer)) {
-      charge(20);
       if (!order.items.has(item)) continue;
-      charge(60 * order.items.size);
       const worth = worthOf(order);
       orders.add(order);
       for (const other of order.items) companions.set(other, (companions.get(other) ?? 0) + worth);

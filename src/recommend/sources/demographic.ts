@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import type { Weighted } from '../../knowledge/index/tables/accumulator.js';
 import { topByWeight } from '../../knowledge/index/tables/top-by-weight.js';
@@ -20,7 +19,6 @@ function membersWith({ graph, profile }: ScoringContext, feature: Feature): Weig
   const others = Array.from(sampledHolders(graph, profiles, feature)).filter(
     (other) => other !== profile.user && interactions.byUser.count(other) > 0,
   );
-  charge(40 * others.length);
   // Most have the same number of attributes, and then their sample key decides who is asked.
   const first = topByWeight(
     graph,

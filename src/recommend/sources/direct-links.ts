@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { cachedByNode } from '../../knowledge/index/caches.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import type { ItemGraph } from '../../knowledge/index/readers.js';
@@ -50,7 +49,6 @@ export const directLinks: Source = {
       const links = profile.rejected.size > 0 ? all.filter(isKept) : all;
       if (links.length > 0)
         starts.push({ anchor: seed.item, weight: seedWeightOf(seed) / Math.sqrt(links.length / WIDTH), links });
-      charge(20 + 4 * links.length);
     }
     if (starts.length === 0) return undefined;
     return {

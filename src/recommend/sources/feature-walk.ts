@@ -1,6 +1,5 @@
 import { kthLargest } from '../../common/collections.js';
 import { stablyRounded } from '../../common/precision.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { Feature, Features } from '../../knowledge/index/features/features.js';
 import type { Slots } from '../../knowledge/index/tables/accumulator.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
@@ -94,7 +93,6 @@ export function featureWalk(
           for (const item of sampledHolders(graph, features, prefixes.features[slot]))
             candidates.add(item, worths[slot] * atItem(item));
       }
-      charge(20 * (worths.length + Math.min(paths, budget)));
       return paths <= budget;
     },
 
@@ -108,7 +106,6 @@ export function featureWalk(
         const atEnd = held.count(item) > 0 ? atItem(item) : 0;
         // An item is no reason for itself, so its own prefixes must be told from the others.
         const isItemised = sink.isItemised || isAnchor(item);
-        charge(4 * held.count(item) + 20);
         for (let n = held.start(item); n < end && atEnd > 0; n++) {
           const feature = owned[n];
           const slot = index[feature] - 1;
@@ -180,7 +177,6 @@ export function sharedFeatureWalk(
     if (pull === 0) continue;
     if (own) features.forEach(item, prefix);
     else gone.get(item)?.forEach((strength, feature) => prefix(feature, strength));
-    charge(20 * features.count(item));
   }
   if (prefixes.features.length === 0) return undefined;
   return featureWalk(context, prefixes, {

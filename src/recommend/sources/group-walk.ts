@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { CHOICE_GAIN } from '../../knowledge/index/interactions/minimum-support.js';
 import type { Weighted } from '../../knowledge/index/tables/accumulator.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -30,7 +29,6 @@ export function choicesOf(context: ScoringContext, anchor: Node, everybody: read
   const most = members.length - minGroupSize;
   const group = { anchor, items: [] as Node[], weights: [] as number[], people: [] as number[] };
   if (most < minGroupSize) return group;
-  charge(members.reduce((steps, { node }) => steps + 20 + 4 * byUser.count(node), 0));
   const total = members.reduce((sum, { weight }) => sum + weight, 0) * (1 + SHRINKAGE / members.length);
   const { size, keys, sums, people } = workspace.choices.of(context, members, byUser, graph.terms.size, CHOICE_GAIN);
   for (let slot = 0; slot < size; slot++) {

@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { cachedByNode } from '../../knowledge/index/caches.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import type { ItemGraph, UserItemGraph } from '../../knowledge/index/readers.js';
@@ -59,7 +58,6 @@ export const interestPaths: Source = {
     for (const interest of held) {
       const weight = weightIn(profile.context, interest);
       const all = waysFrom(graph, interest.topic);
-      charge(30 * all.length);
       for (const way of all) {
         if (!isOpen(way) || !prefixes.add(way.feature, weight * way.weight, interest.topic)) continue;
         interests.push(interest);

@@ -1,5 +1,4 @@
 import { SparseBuilder } from '../../common/linalg/sparse.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { SentenceShape } from '../../knowledge/definitions/wording.js';
 import type { GroupChoices } from '../../knowledge/index/interactions/minimum-support.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -92,7 +91,6 @@ export function linkWalk(context: ScoringContext, starts: readonly Start[], mean
         const end = Math.min(table.starts[row + 1], first + most);
         isAll &&= end === table.starts[row + 1];
         for (let n = first; n < end; n++) candidates.add(targets[n], weight * weights[n]);
-        charge(4 * (end - first));
       }
       return isAll;
     },
@@ -101,7 +99,6 @@ export function linkWalk(context: ScoringContext, starts: readonly Start[], mean
       for (const { anchor, weight, group, table, row } of starts) {
         const { targets, weights, support } = table;
         const end = table.starts[row + 1];
-        charge(2 * (end - table.starts[row]));
         for (let n = table.starts[row]; n < end; n++) {
           const slot = index[targets[n]];
           // Since the link was counted, the setting may have been raised or feedback taken back.
@@ -145,7 +142,6 @@ export function strongestLinks(
   weightOf: (item: Node, slot: number) => number,
   count: number,
 ): Link[] {
-  charge(50 * size);
   return topByWeight(graph, keys.subarray(0, size), weightOf, count).map(({ node, weight }) => ({
     target: node,
     weight,

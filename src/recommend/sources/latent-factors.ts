@@ -4,7 +4,6 @@ import { solveColumns } from '../../common/linalg/conjugate-gradients.js';
 import { nearestNeighbours } from '../../common/linalg/nearest-neighbours.js';
 import { lengthsOf, multiplied, SparseBuilder, transposed, type Sparse } from '../../common/linalg/sparse.js';
 import { addScaled, dotProduct, singularVectors } from '../../common/linalg/svd.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { FeatureName } from '../../knowledge/definitions/learned.js';
 import { cached } from '../../knowledge/index/caches.js';
 import type { ItemGraph } from '../../knowledge/index/readers.js';
@@ -181,7 +180,6 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
   const taste = new Float32Array(rank);
 
   seeds.forEach((_, n) => addScaled(taste, pulls[n], vectors, offsets[n]));
-  charge(rank * seeds.length);
 
   /** Where an item lies, as its facts have it. */
   function predict(item: Node): Float32Array {
@@ -194,7 +192,6 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
         if (row >= 0 && !users.has(value) && !isRejected({ features }, profile, feature))
           addScaled(predicted, scale * strength, factVectors, rank * row);
       });
-      charge(rank * features.count(item));
     }
     return predicted;
   }
@@ -226,7 +223,6 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
         if (own >= 0 && seeds.length === 1) continue;
         const ownTerm = own < 0 ? 0 : pulls[own] * dotProduct(place, offset, place, offset, rank);
         const total = (dotProduct(taste, 0, place, offset, rank) - ownTerm) / dampingOf(row);
-        charge(sink.isItemised ? rank * seeds.length : rank);
         if (total <= 0) continue;
         if (!sink.isItemised) {
           sink.add(slot, total, 0, NONE, 0, 0);

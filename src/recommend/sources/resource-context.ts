@@ -1,5 +1,4 @@
 import { addTo, memo } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { levelled, supportedGroups } from '../../knowledge/index/interactions/minimum-support.js';
 import type { FactGraph } from '../../knowledge/index/readers.js';
 import type { Weighted } from '../../knowledge/index/tables/accumulator.js';
@@ -29,7 +28,6 @@ function connections(context: ScoringContext): Map<Node, Connected[]> {
       if (graph.items.has(item))
         addTo(byItem, item, { node: person.node, weight: person.weight, person, distance: distances[n] });
     });
-    charge(20 * nodes.length);
   }
   // An item that a fact ties to the asker is as good as seen, even without feedback.
   own.nodes.forEach((node, n) => own.distances[n] === 1 && !profile.seeds.has(node) && byItem.delete(node));
@@ -56,7 +54,6 @@ function byOrigin(context: ScoringContext, item: Node, connected: readonly Conne
     for (const part of person.shared()) {
       const byPerson = memo(shares, part.origin, () => new Map<Node, number>());
       byPerson.set(person.node, (byPerson.get(person.node) ?? 0) + (weight * part.weight) / person.weight);
-      charge(60);
     }
   }
   const supported = Array.from(shares, ([origin, byPerson]) => {

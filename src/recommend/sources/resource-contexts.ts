@@ -1,6 +1,5 @@
 import { kthLargest, memo, sum } from '../../common/collections.js';
 import { stablyRounded } from '../../common/precision.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { cachedByNode } from '../../knowledge/index/caches.js';
 import type { Population } from '../../knowledge/index/interactions/minimum-support.js';
 import type { ItemGraph, UserItemGraph } from '../../knowledge/index/readers.js';
@@ -183,7 +182,6 @@ export class ContextComparison {
         context.distances.push(distance);
         context.origins.push(origins[n]);
       });
-      charge(30 * level.length);
       level = [];
       origins = [];
       for (let n = first; n < context.nodes.length && distance < farthest; n++) {
@@ -218,7 +216,6 @@ export class ContextComparison {
         const degree = degreeOf(graph, node);
         if (degree > Math.min(MOST_VOTES, budget)) continue;
         budget -= degree;
-        charge(10 * degree + 50);
         const voted = this.#seen.reset(terms.size);
         for (let n = byItem.start(node); n < byItem.end(node); n++)
           if (byItem.weights[n] > 0) voted.include(byItem.targets[n]);

@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { trendsOf } from '../../knowledge/index/interactions/trends.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Source } from './source.js';
@@ -22,7 +21,6 @@ export const rising: Source = {
     };
     return {
       nominate(candidates) {
-        charge(40 * trends.size);
         for (const item of trends.keys()) if (weightOf(item) > 0) candidates.add(item, weightOf(item));
         return true;
       },

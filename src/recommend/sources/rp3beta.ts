@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { CHOICE_GAIN, GroupChoices } from '../../knowledge/index/interactions/minimum-support.js';
 import type { ItemGraph, UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Weighted } from '../../knowledge/index/tables/accumulator.js';
@@ -51,7 +50,6 @@ function linksFrom(graph: UserItemGraph, choices: GroupChoices, item: Node, read
   }
   const share = Math.min(1, Math.max(reads / all, LEAST_SAMPLE / fans.length));
   const sample = share < 1 ? fans.filter(({ node }) => interactions.sampleKeyOf(node) < share) : fans;
-  charge(20 * fans.length + 4 * share * all);
   const { sums } = choices.of(interactions, sample, byUser, terms.size, CHOICE_GAIN);
   const atSeed = (fans.length + AUDIENCE_SHRINKAGE) ** AT_SEED / share;
   const weightOf = (other: Node, slot: number) =>

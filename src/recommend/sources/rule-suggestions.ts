@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { adviceIn } from '../../knowledge/rules/advice.js';
 import { specificity } from '../paths/topic-trails.js';
@@ -18,7 +17,6 @@ export const ruleSuggestions: Source = {
           .filter(({ weight }) => weight !== 0)
           .map((seed) => {
             const items = advice.targetsOf(seed.item);
-            charge(1000 + items.words.length);
             return {
               advice,
               seed,
@@ -33,7 +31,6 @@ export const ruleSuggestions: Source = {
       nominate(candidates) {
         for (const { items, weight } of leads) {
           for (const item of items) candidates.add(item, weight);
-          charge(10 * items.size());
         }
         return true;
       },
@@ -47,7 +44,6 @@ export const ruleSuggestions: Source = {
             if (items.has(item) && item !== seed.item && !passesRejected(item))
               sink.add(slot, weight, 0, seed.item, key, 0);
           }
-          charge(5 * size);
         });
       },
       trace: ({ key }, item) => suggestionTrace(graph, leads[key].advice, user, leads[key].seed, item),

@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { cached, cachedByNode } from '../../knowledge/index/caches.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import { predicatesNamed } from '../../knowledge/index/identity/property-names.js';
@@ -48,7 +47,6 @@ export const seriesOrder: Source = {
         if (!isSeries || features.holders.count(series) > MAX_LENGTH || isRejected(graph, profile, series)) return;
         const parts = partsOf(graph, series);
         const next = parts.at(parts.indexOf(seed.item) + 1);
-        charge(parts.length);
         if (next && parts.includes(seed.item) && !sequels.some((one) => one.seed === seed && one.next === next))
           sequels.push({ seed, series, next });
       });

@@ -1,4 +1,3 @@
-import { charge } from '../../common/scheduling/metering.js';
 import { cachedByNode } from '../../knowledge/index/caches.js';
 import { levelled } from '../../knowledge/index/interactions/minimum-support.js';
 import type { FactGraph } from '../../knowledge/index/readers.js';
@@ -34,7 +33,6 @@ const circleOf = cachedByNode(['facts'], (graph: FactGraph, user: Node): Weighte
   const closeness = new Map(friendsOf(graph, user).map((friend) => [friend, reach(friend)]));
   for (const friend of friendsOf(graph, user)) {
     const theirs = friendsOf(graph, friend);
-    charge(40 * theirs.length);
     for (const other of theirs) closeness.set(other, (closeness.get(other) ?? 0) + 1 / Math.sqrt(theirs.length));
   }
   closeness.delete(user);

@@ -1,5 +1,4 @@
 import { memo } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -42,7 +41,6 @@ export class TaxonomyMatcher {
   ): void {
     const { features, taxonomy } = this.context.graph;
     let relevance = 0;
-    charge(60 * features.count(item));
     features.forEach(item, (feature, strength) => {
       if (this.#matchesOf(feature).length > 0 || taxonomy.isConcept(feature)) relevance += strength;
     });
@@ -64,7 +62,6 @@ export class TaxonomyMatcher {
       for (const { to, relation } of taxonomy.hierarchy.linksOf(concept))
         if ((relation === 'narrower' || relation === 'same') && !concepts.has(to))
           concepts.set(to, NARROWER_SHARE * weight);
-      charge(100);
     }
   }
 

@@ -1,5 +1,4 @@
 import { topK } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { cachedByNode } from '../../knowledge/index/caches.js';
 import type { ItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -45,7 +44,6 @@ export const textAnnotation: Source = {
           .filter((trail) => !stagesOf(trail).some(({ node }) => rejected.has(node)))
           .map((trail) => {
             const items = itemsMentioning(graph, trail.node);
-            charge(100 + 4 * items.length);
             const weight =
               MENTION_STRENGTH * weightIn(profile.context, interest) * trail.weight * specificity(items.length);
             return { interest, trail, items, weight };

@@ -1,5 +1,4 @@
 import { memo } from '../../common/collections.js';
-import { charge } from '../../common/scheduling/metering.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import { sharedFeatureWalk } from './feature-walk.js';
 import type { PathSink, Source } from './source.js';
@@ -14,7 +13,6 @@ function onePathForEachSeed(sink: PathSink): PathSink & { flush(): void } {
     add(slot, weight, _group, anchor) {
       const bySeed = memo(bySlot, slot, () => new Map<Node, number>());
       bySeed.set(anchor, (bySeed.get(anchor) ?? 0) + weight);
-      charge(20);
     },
     flush() {
       for (const [slot, bySeed] of bySlot) bySeed.forEach((weight, anchor) => sink.add(slot, weight, 0, anchor, 0, 0));

@@ -1,5 +1,4 @@
 import { memo } from '../../common/collections.js';
-import { whenAnswered } from '../../common/scheduling/effects.js';
 import { paced } from '../../common/scheduling/pacing.js';
 import { dayOf } from '../../common/time.js';
 import { audienceHash } from '../../knowledge/definitions/audience.js';
@@ -99,11 +98,9 @@ export class Outcomes {
       return { item: graph.terms.term(node.item.node), kind };
     });
     const marker = user === undefined ? undefined : erasureMarker(shownTerm(graph, graph.ids.term(user, 'user')));
-    whenAnswered(() => {
-      const before = this.#users;
-      this.#note(exposuresKey({ ...placement, day }), counts, marker && placement.scenario ? [marker] : []);
-      if (before < USERS.aWrite && this.#users >= USERS.aWrite) setImmediate(() => void this.flush());
-    });
+    const before = this.#users;
+    this.#note(exposuresKey({ ...placement, day }), counts, marker && placement.scenario ? [marker] : []);
+    if (before < USERS.aWrite && this.#users >= USERS.aWrite) setImmediate(() => void this.flush());
     return newListId(placement, day, listed, marker);
   }
 

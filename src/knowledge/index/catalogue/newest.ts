@@ -1,5 +1,4 @@
 import { memo, topK } from '../../../common/collections.js';
-import { charge } from '../../../common/scheduling/metering.js';
 import { DAY_MS } from '../../../common/time.js';
 import { NAMES_OF_DATES } from '../../naming/property-words.js';
 import { cached } from '../caches.js';
@@ -31,12 +30,10 @@ const latestOf = ({ terms }: ItemGraph, dates: Iterable<Dated>): Dated[] =>
 function latestStated(graph: ItemGraph, { holders, quantities }: ValueIndex, members: NodeSet): Dated[] {
   const { variants } = graph;
   const times = quantities.time;
-  charge(10 * times.length);
   const isHeld = (slot: number) => holders.targetsOf(slot).some((holder) => members.has(variants.productOf(holder)));
   const slots = [...times.keys()].filter((slot) => !Number.isNaN(times[slot]) && isHeld(slot));
   const dates = new Map<Node, number>();
   for (const slot of topK(slots, AT_MOST, (a, b) => times[b] - times[a]).reverse()) {
-    charge(40 * holders.count(slot));
     for (const holder of holders.targetsOf(slot))
       if (members.has(variants.productOf(holder))) dates.set(variants.productOf(holder), times[slot]);
   }
@@ -48,7 +45,6 @@ const statedByDomain = cached(['facts', 'settings', 'membership', 'domains'], ()
 /** An item without a date counts from when it arrived. */
 function datesAmong(graph: ItemGraph, members: NodeSet): Dated[] {
   const index = dateIndexOf(graph);
-  charge(100 * graph.arrivals.size);
   return Array.from(graph.arrivals, ([iri, time]): Dated => [graph.nodeOf(iri), Number(time)])
     .filter(([item]) => members.has(item) && !index?.slotsOf(item).length)
     .concat(index ? memo(statedByDomain(graph), members, () => latestStated(graph, index, members)) : []);

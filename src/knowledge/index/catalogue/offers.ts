@@ -1,4 +1,3 @@
-import { charge } from '../../../common/scheduling/metering.js';
 import type { Caches } from '../derived.js';
 import type { Variants } from '../identity/variants.js';
 import type { BitSet } from '../tables/bit-set.js';
@@ -42,7 +41,6 @@ export class Offers {
     if (variants.all.size === 0) return offers;
     const items = offers.new_difference(variants.all.bits);
     offers.new_intersection(variants.all.bits).forEach((variant) => items.add(variants.productOf(variant)));
-    charge(2 * offers.size());
     return items;
   }
 

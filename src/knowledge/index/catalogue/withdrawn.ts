@@ -1,4 +1,4 @@
-import { unmetered } from '../../../common/scheduling/metering.js';
+import { excused } from '../../../common/scheduling/deadline.js';
 import { quantityOf } from '../../rdf/quantity.js';
 import { HIDDEN_FROM, rdf, semrec } from '../../rdf/vocabulary.js';
 import type { Declaration } from '../derived.js';
@@ -38,7 +38,7 @@ export class Withdrawn {
   constructor(private readonly graph: Inputs) {
     this.#holds = graph.caches.add({
       dependsOn: ['facts'],
-      create: () => unmetered(() => new Holds(graph)),
+      create: () => excused(() => new Holds(graph)),
       update: (holds, change) => holds.update(change),
     });
     this.#state = graph.caches.add({

@@ -1,5 +1,4 @@
 import { memo } from '../../../common/collections.js';
-import { charge } from '../../../common/scheduling/metering.js';
 import { languageOfText, type TextLanguage } from '../../../common/text/languages.js';
 import { lowerCased, tokensOf, type Token } from '../../../common/text/tokens.js';
 import { wordsIn } from '../../../common/text/words.js';
@@ -68,7 +67,6 @@ export class WordExtractor {
     const guessed = languageOfText(sample);
     return texts.map(({ fact, tag, words }) => {
       const language = tag ? languageOfText([], tag) : guessed;
-      charge(200 * words.length);
       return { fact, isProminent: !descriptions.includes(fact), tokens: tokensOf(words, language), language };
     });
   }

@@ -1,4 +1,3 @@
-import { charge } from '../../../common/scheduling/metering.js';
 import { localName } from '../../rdf/ids.js';
 import { DEFAULT_LANGUAGE, fallbacksOf, languageDistance } from '../../rdf/language.js';
 import { isBlank, isLiteral, languageOf, textOf } from '../../rdf/term.js';
@@ -91,7 +90,6 @@ export class Resources {
   #prevailing(rows: Row[]): Row[] {
     const { facts, terms } = this.tables;
     if (!rows.some((row) => facts.isFetched(row))) return rows;
-    charge(200 * rows.length);
     const property = (row: Row) => usualSpelling(terms.term(facts.predicate.get(row)));
     const local = new Set(rows.filter((row) => facts.isLocal(row)).map(property));
     return rows.filter(
@@ -121,7 +119,6 @@ export class Resources {
   /** The thing's own values first, and in a fixed order. */
   values(node: Node, predicates: readonly Node[]): Node[] {
     const { facts, terms } = this.tables;
-    charge(300);
     const byValue = (a: Row, b: Row) => terms.compare(facts.object.get(a), facts.object.get(b));
     const rows = this.#inheriting(node, (one) =>
       this.#namesOf(one).flatMap((name) => facts.from(name, predicates).sort(byValue)),
@@ -172,7 +169,6 @@ export class Resources {
     let best: { value: Node; key: number[] } | undefined;
     for (const [position, name] of this.#namesOf(node).entries()) {
       for (const row of facts.from(name, predicates)) {
-        charge(300);
         const value = facts.object.get(row);
         const tag = languageOf(terms.term(value));
         const usual = tag ? languageDistance(tag, DEFAULT_FALLBACKS) : 0;
@@ -211,12 +207,10 @@ export class Resources {
     const { terms } = this.tables;
     const labels = this.#labels.value;
     if (labels.size > MAX_LABELS_KEPT) labels.clear();
-    charge(20);
     const known = language ? undefined : labels.get(node);
     if (known !== undefined) return known;
     const term = terms.term(node);
     const label = isLiteral(term) ? textOf(term) : (this.statedLabel(node, language) ?? readableName(term));
-    charge(200 + label.length);
     if (!language) labels.set(node, label);
     return label;
   }

@@ -1,5 +1,4 @@
 import { memo } from '../../../common/collections.js';
-import { charge } from '../../../common/scheduling/metering.js';
 import { dayOf } from '../../../common/time.js';
 import { cachedByNode } from '../caches.js';
 import type { FactGraph, UserItemGraph } from '../readers.js';
@@ -20,7 +19,6 @@ export interface Purchase {
 export function purchasesOf({ events, aliases, resources }: FactGraph, user: Node): Purchase[] {
   const purchases: Purchase[] = [];
   for (const name of aliases.names(user)) {
-    charge(60 * events.bySubject.count(name));
     for (const row of events.bySubject.rows(name)) {
       if (events.kind(row) !== 'CONSUME') continue;
       for (const item of resources.itemsNamed(events.object.get(row)))

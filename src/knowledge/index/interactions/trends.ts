@@ -1,6 +1,6 @@
 import { addTo, kthLargest, memo, sum, topK } from '../../../common/collections.js';
-import { unmetered } from '../../../common/scheduling/metering.js';
-import { beforeReading, forEach, type Work } from '../../../common/scheduling/pacing.js';
+import { excused } from '../../../common/scheduling/deadline.js';
+import { atOnce, forEach, type Work } from '../../../common/scheduling/pacing.js';
 import { DAY_MS } from '../../../common/time.js';
 import { cached } from '../caches.js';
 import type { UserItemGraph } from '../readers.js';
@@ -76,7 +76,7 @@ class Trends {
     });
     this.#eventsLately = sum(Array.from(windows[0].values(), ({ size }) => size));
     // A budget that ended the count here would leave it without a result for good.
-    this.rising = unmetered(() => this.#risingAmong(windows.map((choices) => this.#audiencesOf(choices))));
+    this.rising = excused(() => this.#risingAmong(windows.map((choices) => this.#audiencesOf(choices))));
   }
 
   #forEachChoice(visit: (person: Node, time: number, row: Row) => unknown): Work {
@@ -127,6 +127,6 @@ const current = cached(
 /** The items that have gained most on their own past. */
 export function trendsOf(graph: UserItemGraph): ReadonlyMap<Node, Trend> {
   const trends = current(graph);
-  beforeReading(trends.counting);
+  atOnce(trends.counting);
   return trends.rising;
 }

@@ -1,5 +1,5 @@
 import { memo } from '../../../common/collections.js';
-import { unmetered } from '../../../common/scheduling/metering.js';
+import { excused } from '../../../common/scheduling/deadline.js';
 import { spelledOut } from '../../rdf/ids.js';
 import type { Term } from '../../rdf/term.js';
 import type { Withdrawn } from '../catalogue/withdrawn.js';
@@ -86,7 +86,7 @@ export class Privacy {
     const key = `${question} ${predicate}`;
     const witness = this.#witnesses.get(key);
     if (witness && facts.from(witness, [predicate]).some(isOfKind)) return true;
-    const fact = unmetered(() => facts.matching(undefined, predicate).find(isOfKind));
+    const fact = excused(() => facts.matching(undefined, predicate).find(isOfKind));
     if (fact !== undefined) this.#witnesses.set(key, facts.subject.get(fact));
     return fact !== undefined;
   }

@@ -1,4 +1,3 @@
-import { charge } from '../../../common/scheduling/metering.js';
 import { UNSPACED_SCRIPT, wordsIn } from '../../../common/text/words.js';
 import { namesDescription, namesTags } from '../../naming/property-words.js';
 import { languagesOf } from '../features/catalogue-languages.js';
@@ -89,7 +88,6 @@ class ItemSearch {
   #leadsToAny(hit: Hit, admits: (item: Node) => boolean): boolean {
     const { holders } = hit.vocabulary.index;
     for (let n = holders.start(hit.feature), end = holders.end(hit.feature); n < end; n++) {
-      charge(20);
       if (admits(holders.targets[n]) && this.#isOpen(holders.targets[n], hit)) return true;
     }
     return false;
@@ -130,7 +128,6 @@ class ItemSearch {
       const { vocabulary, feature, worth } = hit;
       const { holders } = vocabulary.index;
       const isLabel = vocabulary === this.#labels;
-      charge(20 * holders.count(feature));
       for (let n = holders.start(feature), end = holders.end(feature); n < end; n++) {
         const item = holders.targets[n];
         if (!isWanted(item)) continue;

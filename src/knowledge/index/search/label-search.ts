@@ -1,4 +1,3 @@
-import { charge } from '../../../common/scheduling/metering.js';
 import { forEach, type Work } from '../../../common/scheduling/pacing.js';
 import { isBlank, isLiteral, textOf } from '../../rdf/term.js';
 import type { Effect } from '../derived.js';
@@ -93,12 +92,10 @@ export class LabelSearch {
     const matches: Match[] = [];
     const hasWords = (text: string) => {
       for (const word of words) {
-        charge(20 + text.length);
         if (!text.includes(word)) return false;
       }
       return true;
     };
-    charge(2 * this.#texts.length);
     for (let node = 1; node < this.#texts.length; node++) {
       if ((this.#low.get(node) & low) !== low || (this.#high.get(node) & high) !== high) continue;
       const text = this.#texts[node];

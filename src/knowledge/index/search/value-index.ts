@@ -1,6 +1,5 @@
 import { addTo, memo } from '../../../common/collections.js';
-import { charge } from '../../../common/scheduling/metering.js';
-import { beforeReading, type Work } from '../../../common/scheduling/pacing.js';
+import { whileTimeLasts, type Work } from '../../../common/scheduling/pacing.js';
 import { looseQuantityOf, quantityOf, type Quantity } from '../../rdf/quantity.js';
 import { isLiteral, valueOf, type Term } from '../../rdf/term.js';
 import { Links, type Adjacency } from '../tables/adjacency.js';
@@ -27,7 +26,6 @@ interface Derived {
 }
 
 const BYTES = { aValue: 200, aDerived: 60 };
-const STEPS = { item: 200, link: 60, value: 1000, test: 5 };
 
 /** Which items have which values of one property or chain, so that a filter reads each distinct value once. */
 export class ValueIndex {
@@ -75,7 +73,6 @@ export class ValueIndex {
   slotsOf(item: Node): Slot[] {
     const { held } = this;
     const slots: Slot[] = [];
-    charge(STEPS.link + STEPS.test * held.count(item));
     for (let n = held.start(item), end = held.end(item); n < end; n++) slots.push(held.targets[n]);
     return slots;
   }
@@ -83,7 +80,7 @@ export class ValueIndex {
   /** By slot. It is kept for as long as the index, since reading 100,000 labels takes longer than a request may. */
   derived<G, T>(graph: G, derive: Derivation<G, T>): readonly T[] {
     const column = memo(this.#derived, derive, (): Derived => ({ bySlot: [], next: 0 }));
-    if (column.next < this.values.length) beforeReading(this.#fill(column, (value) => derive(graph, value)));
+    if (column.next < this.values.length) whileTimeLasts(this.#fill(column, (value) => derive(graph, value)));
     return column.bySlot as T[];
   }
 
@@ -91,7 +88,6 @@ export class ValueIndex {
     for (; column.next < this.values.length; yield) {
       const hole = column.bySlot.indexOf(undefined, column.next);
       const slot = hole < 0 ? column.bySlot.length : hole;
-      charge(STEPS.value);
       if (slot < this.values.length) column.bySlot[slot] = derive(this.values[slot]);
       column.next = Math.min(slot + 1, this.values.length);
     }
@@ -111,11 +107,9 @@ export class ValueIndex {
     const { targets } = holders;
     const words = new Uint32Array((this.terms.size >>> 5) + 1);
     const count = (slots ?? this.values).length;
-    charge(words.length + STEPS.test * count);
     for (let k = 0; k < count; k++) {
       const slot = slots ? slots[k] : k;
       if (!passes(slot)) continue;
-      charge(holders.count(slot));
       for (let n = holders.start(slot), end = holders.end(slot); n < end; n++)
         words[targets[n] >>> 5] |= 1 << targets[n];
     }
@@ -127,12 +121,10 @@ export class ValueIndex {
     const { held } = this;
     const { targets } = held;
     const words = new Uint32Array(items.words.length);
-    charge(words.length);
     for (let word = 0; word < words.length; word++) {
       // Bit by bit, since making an array of them first takes as long as the rest.
       for (let left = items.words[word]; left !== 0; left &= left - 1) {
         const item = 32 * word + 31 - Math.clz32(left & -left);
-        charge(STEPS.test * (1 + held.count(item)));
         for (let n = held.start(item), end = held.end(item); n < end; n++)
           if (passes(targets[n])) words[word] |= 1 << item;
       }
@@ -143,12 +135,10 @@ export class ValueIndex {
   refresh(item: Node): void {
     const slots = new Map<Slot, number>();
     for (const value of this.read(item)) slots.set(this.#slots.get(value) ?? this.#newSlot(value), 1);
-    charge(STEPS.item + STEPS.link * slots.size);
     this.linkCount += slots.size - this.#links.replace(item, slots).size;
   }
 
   #newSlot(value: Node): Slot {
-    charge(STEPS.value);
     const slot = this.values.push(value) - 1;
     const term = this.terms.term(value);
     const quantity = looseQuantityOf(term);

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { SemrecError } from '../../../common/errors.js';
-import { charge } from '../../../common/scheduling/metering.js';
-import { beforeReading, type Work } from '../../../common/scheduling/pacing.js';
+import { checkTime } from '../../../common/scheduling/deadline.js';
+import { whileTimeLasts, type Work } from '../../../common/scheduling/pacing.js';
 import { namesLocation } from '../../naming/property-words.js';
 import type { Withdrawn } from '../catalogue/withdrawn.js';
 import type { Effect } from '../derived.js';
@@ -43,7 +43,6 @@ const BYTES = { base: 128 * 2 ** 20, aFact: 100 };
 const SPARE_LINKS = 1_000_000;
 /** From a thing to its `location`, that one's `geo`, and its latitude. */
 const STEPS_TO_COORDINATES = 3;
-const STEPS_A_VALUE = 40;
 
 /** In no order. It never leads to a withdrawn item, nor through one. */
 function endsAlong({ facts, resources, aliases, withdrawn }: Inputs, start: Node, chain: Chain): Node[] {
@@ -53,7 +52,7 @@ function endsAlong({ facts, resources, aliases, withdrawn }: Inputs, start: Node
     const reached = new Set<Node>();
     for (const end of ends) {
       const rows = resources.factsBy(end, predicates);
-      charge(STEPS_A_VALUE * rows.length);
+      checkTime();
       for (const row of rows) {
         const value = aliases.representative(facts.object.get(row));
         if (!gone.has(value)) reached.add(value);
@@ -180,7 +179,7 @@ export class ValueIndexes {
   #current(key: string, reader: () => ValueReader): ValueIndex {
     let kept = this.#kept.get(key);
     if (!kept) this.#kept.set(key, (kept = new KeptIndex(this.inputs, reader())));
-    if (kept.isBehind) beforeReading(this.#withinMemory(key, kept));
+    if (kept.isBehind) whileTimeLasts(this.#withinMemory(key, kept));
     return kept.index;
   }
 

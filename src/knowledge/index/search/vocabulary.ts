@@ -1,7 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { memo, withRoomFor } from '../../../common/collections.js';
-import { charge } from '../../../common/scheduling/metering.js';
-import { beforeReading, type Work } from '../../../common/scheduling/pacing.js';
+import { atOnce, type Work } from '../../../common/scheduling/pacing.js';
 import { UNSPACED_SCRIPT } from '../../../common/text/words.js';
 import type { Feature, Features } from '../features/features.js';
 import { WORD } from '../features/word-extractor.js';
@@ -48,7 +47,7 @@ export class Vocabulary {
 
   static of(index: Features, terms: Dictionary): Vocabulary {
     const vocabulary = memo(Vocabulary.#all, index, () => new Vocabulary(index, terms));
-    beforeReading(vocabulary.#catchUp());
+    atOnce(vocabulary.#catchUp());
     return vocabulary;
   }
 
@@ -79,7 +78,6 @@ export class Vocabulary {
     const letters = this.#letters;
     const words = this.#words;
     const found: Feature[] = [];
-    charge(4 * words.length);
     for (let feature = 1; feature < words.length; feature++) {
       if (!hasAtMost(lacking, wanted & ~letters[feature])) continue;
       if ((others === Infinity || hasAtMost(others, letters[feature] & ~wanted)) && holds(words[feature]))

@@ -1,5 +1,4 @@
 import { withRoomFor } from '../../../common/collections.js';
-import { charge } from '../../../common/scheduling/metering.js';
 import type { Archive } from './archive.js';
 import { IntColumn } from './column.js';
 
@@ -33,19 +32,16 @@ export class Adjacency {
 
   /** A view, good until the next change. */
   targetsOf(key: number): Int32Array {
-    charge(this.count(key));
     return this.targets.subarray(this.start(key), this.end(key));
   }
 
   has(key: number, target: number): boolean {
-    charge(this.count(key));
     for (let n = this.start(key), end = this.end(key); n < end; n++) if (this.targets[n] === target) return true;
     return false;
   }
 
   /** All neighbours, or those among some. */
   toMap(key: number, among?: ReadonlySet<number>): Map<number, number> {
-    charge(20 * this.count(key));
     const neighbours = new Map<number, number>();
     for (let n = this.start(key), end = this.end(key); n < end; n++)
       if (!among || among.has(this.targets[n])) neighbours.set(this.targets[n], this.weights[n]);

@@ -1,4 +1,3 @@
-import { charge } from '../../../common/scheduling/metering.js';
 import type { Term } from '../../rdf/term.js';
 import type { Archive } from './archive.js';
 import type { BitSet } from './bit-set.js';
@@ -44,7 +43,6 @@ export class Dictionary {
 
   /** An order that does not depend on which term came first. */
   readonly compare = (a: Node, b: Node): number => {
-    charge(20);
     return a === b ? 0 : this.#terms[a] < this.#terms[b] ? -1 : 1;
   };
 

@@ -1,4 +1,4 @@
-import { charge, unmetered } from '../../../common/scheduling/metering.js';
+import { excused } from '../../../common/scheduling/deadline.js';
 import type { StoredQuad } from '../../definitions/change.js';
 import { INFERRED_GRAPH, isFetchedGraph } from '../../definitions/source.js';
 import type { Quad } from '../../rdf/term.js';
@@ -132,7 +132,7 @@ export class FactTable extends QuadTable {
   }
 
   #withPredicate(predicate: Node): Row[] {
-    this.#byPredicate ??= unmetered(() => {
+    this.#byPredicate ??= excused(() => {
       const index = new RowIndex();
       for (const row of this.rows()) index.add(this.predicate.get(row), row);
       return index;
@@ -168,7 +168,6 @@ export class FactTable extends QuadTable {
 
   /** An order that does not depend on which fact came first. */
   readonly compare = (a: Row, b: Row): number => {
-    charge(20);
     const by = (column: FactTable['subject']) => this.terms.compare(column.get(a), column.get(b));
     return by(this.subject) || by(this.predicate) || by(this.object) || by(this.graph);
   };

@@ -1,5 +1,5 @@
 import { firstIndexWhere } from '../../../common/collections.js';
-import { unmetered } from '../../../common/scheduling/metering.js';
+import { excused } from '../../../common/scheduling/deadline.js';
 import type { Archive } from './archive.js';
 import { BitSet } from './bit-set.js';
 import type { Node } from './dictionary.js';
@@ -37,7 +37,7 @@ export class NodeSet {
   }
 
   get sorted(): readonly Node[] {
-    return (this.#sorted ??= unmetered(() => [...this].sort(this.compare)));
+    return (this.#sorted ??= excused(() => [...this].sort(this.compare)));
   }
 
   transfer(archive: Archive): void {

@@ -1,12 +1,8 @@
-import { charge } from '../../../common/scheduling/metering.js';
 import type { Archive } from './archive.js';
 import { IntColumn } from './column.js';
 
 /** A row's number in its table, from 1. */
 export type Row = number;
-
-/** A row lies anywhere in memory, and whoever asks for one goes on to read it. */
-const STEPS_A_ROW = 30;
 
 /** Finds rows by an integer key. Rows of one key form a doubly linked list, so that any change takes constant time. */
 export class RowIndex {
@@ -40,14 +36,12 @@ export class RowIndex {
   /** Stops at the first, which spares the walk along a hub. */
   some(key: number, holds: (row: Row) => boolean): boolean {
     for (let row = this.#first.get(key); row; row = this.#next.get(row)) {
-      charge(STEPS_A_ROW);
       if (holds(row)) return true;
     }
     return false;
   }
 
   rows(key: number): Row[] {
-    charge(STEPS_A_ROW * (1 + this.count(key)));
     const rows: Row[] = [];
     for (let row = this.#first.get(key); row; row = this.#next.get(row)) rows.push(row);
     return rows;
@@ -55,7 +49,6 @@ export class RowIndex {
 
   /** Those of them that have one of these values in a column. */
   rowsWith(key: number, column: IntColumn, values: readonly number[]): Row[] {
-    charge(STEPS_A_ROW * (1 + this.count(key)));
     const rows: Row[] = [];
     for (let row = this.#first.get(key); row; row = this.#next.get(row))
       if (values.includes(column.get(row))) rows.push(row);

@@ -1,6 +1,5 @@
 import { memo } from '../../../common/collections.js';
 import { stablyRounded } from '../../../common/precision.js';
-import { charge } from '../../../common/scheduling/metering.js';
 import { supportedGroups } from '../../../knowledge/index/interactions/minimum-support.js';
 import type { UserItemGraph } from '../../../knowledge/index/readers.js';
 import type { Node } from '../../../knowledge/index/tables/dictionary.js';
@@ -19,7 +18,6 @@ function unit(entries: readonly [number, number][]): Vector {
 function dot(a: Vector, b: Vector): number {
   if (a.size > b.size) return dot(b, a);
   let sum = 0;
-  charge(20 * a.size);
   for (const [key, value] of a) sum += value * (b.get(key) ?? 0);
   return sum;
 }
@@ -35,7 +33,6 @@ export function similarityIn({ features, interactions }: UserItemGraph): (a: Nod
   const audienceOf = (item: Node) => memo(audiences, item, () => new Set(interactions.byItem.targetsOf(item)));
   function byPeople(a: Node, b: Node): number {
     const [fewer, more] = [a, b].map(audienceOf).sort((one, other) => one.size - other.size);
-    charge(20 * fewer.size);
     // The order of a list must not tell that one person has both.
     const both = supportedGroups(
       interactions,

@@ -1,5 +1,5 @@
 import { addTo, memo, topK } from '../../../common/collections.js';
-import { charge } from '../../../common/scheduling/metering.js';
+import { checkTime } from '../../../common/scheduling/deadline.js';
 import type { FactGraph, ItemGraph, UserItemGraph } from '../../../knowledge/index/readers.js';
 import type { Node } from '../../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../../knowledge/index/tables/row-index.js';
@@ -26,8 +26,6 @@ interface Move {
 /** A node with more facts than this can join two trails, but is not walked through. */
 const HUB_DEGREE = 1000;
 const MAX_JOINS_A_NODE = 50;
-const STEPS_A_MOVE = 300;
-const STEPS_A_JOIN = 500;
 
 /** After Adamic and Adar (2003): the fewer things a node connects, the more it says about them. */
 const informativeness = (graph: FactGraph, node: Node) => 1 / Math.log2(2 + graph.resources.degree(node));
@@ -47,7 +45,7 @@ function firstFacts(graph: ItemGraph, from: Node, inverse: boolean): Iterable<Ma
   const { facts } = graph;
   const byPredicate = new Map<Node, Map<Node, Row>>();
   for (const fact of inverse ? graph.resources.factsTo(from) : graph.resources.factsFrom(from)) {
-    charge(STEPS_A_MOVE);
+    checkTime();
     const predicate = facts.predicate.get(fact);
     const object = facts.object.get(fact);
     if (graph.classes.named.has(object)) continue;
@@ -130,7 +128,7 @@ export function connectionsBetween(
   const joined: { weight: number; nodes: Node[]; outward: Trail<Move>; inward: Trail<Move> }[] = [];
   for (const outward of from === to ? [] : walk(from, to)) {
     for (const inward of meeting.get(outward.node)?.slice(0, MAX_JOINS_A_NODE) ?? []) {
-      charge(STEPS_A_JOIN);
+      checkTime();
       const out = lengthOf(outward);
       const back = lengthOf(inward);
       // Each chain is found once, cut at its middle. Only a user's own end knows a single step to them.

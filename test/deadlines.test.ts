@@ -1,7 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { generateProducts, ITEM_CLASS, LINKS } from '../bench/generate.js';
 import { worstCases } from '../bench/worst-cases.js';
-import { stopwatch } from '../src/common/scheduling/stopwatch.js';
 import { readFiles } from '../src/ingest/importing/files.js';
 import { engineWith, openEngine } from './support/engine.js';
 import { FILMS } from './support/films.js';
@@ -9,20 +8,11 @@ import { scratch } from './support/folders.js';
 import { clientOf, serve } from './support/http.js';
 import { ACCESS, tokenOf } from './support/tokens.js';
 
-vi.mock('../src/common/scheduling/stopwatch.js', { spy: true });
-
 /** Each look at the clock finds it this much later, so that only the counted work decides, on any machine. */
 function slowClock(milliseconds) {
   let now = performance.now();
   performance.now = () => (now += milliseconds);
-  vi.mocked(stopwatch).mockImplementation(() => {
-    const started = performance.now();
-    return () => performance.now() - started;
-  });
-  onTestFinished(() => {
-    Reflect.deleteProperty(performance, 'now');
-    vi.mocked(stopwatch).mockReset();
-  });
+  onTestFinished(() => void Reflect.deleteProperty(performance, 'now'));
 }
 
 async function clientsOf(engine) {
