@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { settingQuad } from '../src/knowledge/definitions/settings/quads.js';
 import { listItems } from '../src/recommend/queries/catalogue.js';
 import { recommend } from '../src/recommend/queries/recommending.js';
+import { placeModel } from '../src/recommend/ranking/placed-model.js';
 import { Recommender } from '../src/recommend/ranking/recommender.js';
 import { turtle } from './support/engine.js';
 import { indexFrom, quadsOf } from './support/graph.js';
@@ -122,9 +123,9 @@ it('filters as Oxigraph answers the same SPARQL, before and after the facts chan
           for (const where of wheres) {
             const page = listItems(index.graph, { where, first: 99 });
             expect([idsOf(page), page.totalCount]).toEqual([oracle(where), oracle(where).length]);
-            expect(idsOf(recommend(index.graph, new Recommender(index.tables.terms), { where, first: 99 }))).toEqual(
-              oracle(where),
-            );
+            expect(
+              idsOf(recommend(index.graph, new Recommender(placeModel(index.tables.terms)), { where, first: 99 })),
+            ).toEqual(oracle(where));
             sizes.add(page.totalCount);
           }
         };
@@ -190,7 +191,7 @@ it('offers exactly the minimal sets to drop, with bounds that cannot be nearer, 
           add: [settingQuad({ section: 'policies', key: '', value: JSON.stringify([{ name: 'p', where: policy }]) })],
         });
         const ask = (all, relax?) =>
-          recommend(index.graph, new Recommender(index.tables.terms), {
+          recommend(index.graph, new Recommender(placeModel(index.tables.terms)), {
             where: { all },
             relax,
             [interaction]: seen.map((id) => id.slice(5)),

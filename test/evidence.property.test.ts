@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { STRATEGIES } from '../src/knowledge/definitions/strategy.js';
 import { recommend } from '../src/recommend/queries/recommending.js';
+import { placeModel } from '../src/recommend/ranking/placed-model.js';
 import { Recommender } from '../src/recommend/ranking/recommender.js';
 import { EX, short } from './support/engine.js';
 import { graphFrom } from './support/graph.js';
@@ -129,7 +130,7 @@ const popularPaths = (world, item) => [
 ];
 
 const listFor = (graph, world, strategy, extra = {}) =>
-  recommend(graph, new Recommender(graph.terms), {
+  recommend(graph, new Recommender(placeModel(graph.terms)), {
     user: `${EX}u0`,
     context: world.context,
     strategy,

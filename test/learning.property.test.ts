@@ -21,6 +21,7 @@ import { AUTO_LAYOUT, usualParameters } from '../src/recommend/ranking/blend/ble
 import { ITEM_COVARIATES, USER_COVARIATES } from '../src/recommend/ranking/blend/covariates.js';
 import { CROSS_DOMAIN_BLOCK } from '../src/recommend/ranking/blend/parameters.js';
 import { Filter } from '../src/recommend/ranking/filter.js';
+import { placeModel } from '../src/recommend/ranking/placed-model.js';
 import { Recommender } from '../src/recommend/ranking/recommender.js';
 import { weightGroupsOf } from '../src/recommend/sources/feedback-groups.js';
 import { pureSvd } from '../src/recommend/sources/pure-svd.js';
@@ -127,7 +128,7 @@ it("the objective's gradient equals its slope, found by nudging each parameter",
   const propertyPaths = commonPropertyPaths(graph);
   const groups = weightGroupsOf(propertyPaths).length;
   const examples = new Examples(graph, groups, random);
-  const recommender = new Recommender(graph.terms, { sources: fitSources(graph), propertyPaths });
+  const recommender = new Recommender(placeModel(graph.terms, { sources: fitSources(graph), propertyPaths }));
   const inputs = inputsFor(groups);
   const moments = (count) => range(count).map(() => ({ mean: 1, spread: 2 }));
   const cases = [
@@ -163,7 +164,7 @@ describe('a trained model', async () => {
   const lines = community({ users: 240, items: 480 });
   const graph = graphFrom([...lines, 'item:new a ex:Item ; ex:maker ex:m0 .']);
   const model = await trained(graph);
-  const recommender = new Recommender(graph.terms, model);
+  const recommender = new Recommender(placeModel(graph.terms, model));
 
   // Nobody here buys anything twice.
   it.each(EVALUATED_STRATEGIES.filter((strategy) => strategy !== 'AGAIN'))(
@@ -244,7 +245,7 @@ it('learns to carry taste into a domain that a person has never tried', async ()
       .slice(CROSS_DOMAIN_BLOCK * AUTO_LAYOUT.size, (CROSS_DOMAIN_BLOCK + 1) * AUTO_LAYOUT.size)
       .some((shift) => Math.abs(shift) > 0.1),
   ).toBe(true);
-  const { nodes } = recommend(graph, new Recommender(graph.terms, model), {
+  const { nodes } = recommend(graph, new Recommender(placeModel(graph.terms, model)), {
     user: 'reader',
     domain: 'https://example.org/Album',
     first: 5,

@@ -3,16 +3,17 @@ import { describe, expect, it } from 'vitest';
 import { sum } from '../src/common/collections.js';
 import { seeded } from '../src/common/linalg/random.js';
 import { GroupChoices } from '../src/knowledge/index/interactions/minimum-support.js';
+import { rowOf } from '../src/knowledge/index/placement.js';
 import { Accumulator, Slots } from '../src/knowledge/index/tables/accumulator.js';
 import { Adjacency } from '../src/knowledge/index/tables/adjacency.js';
 import { fitSources } from '../src/learn/training/fit-sources.js';
 import { profileOf } from '../src/recommend/profile/profile.js';
 import { Filter } from '../src/recommend/ranking/filter.js';
+import { placeModel } from '../src/recommend/ranking/placed-model.js';
 import { Recommender } from '../src/recommend/ranking/recommender.js';
-import { ScoringContext, WeightGroups, Workspace } from '../src/recommend/sources/context.js';
+import { ScoringContext, Workspace } from '../src/recommend/sources/context.js';
 import { pureSvd } from '../src/recommend/sources/pure-svd.js';
 import { rp3beta } from '../src/recommend/sources/rp3beta.js';
-import { TrainedItems } from '../src/recommend/sources/source.js';
 import { TrainingSet } from '../src/recommend/sources/training-set.js';
 import { community, graphFrom } from './support/graph.js';
 import { checker, range, SEED } from './support/property.js';
@@ -59,19 +60,19 @@ it("a group's choices are those of enough account holders, and those of enough v
   });
 });
 
-function trainedOn(graph, source) {
+const trainedOn = (graph, source) => {
   const training = new TrainingSet(graph);
-  const names = training.items.map((item) => graph.terms.term(item));
-  return source.load(source.fit(training), new TrainedItems(names, graph.terms), graph.terms);
-}
+  const items = training.items.map((item) => graph.terms.term(item));
+  return placeModel(graph.terms, { sources: { items, fitted: { [source.name]: source.fit(training) } } });
+};
 
 /** By item, then by seed. */
-function pathsFrom(graph, source, loaded, seeds) {
+function pathsFrom(graph, source, model, seeds) {
   const profile = profileOf(graph, { seeds });
-  const context = new ScoringContext(graph, profile, new Workspace(), new WeightGroups(graph.terms, []));
+  const context = new ScoringContext(graph, profile, new Workspace(), model ?? placeModel(graph.terms));
   const items = graph.items.sorted.filter((item) => !profile.seeds.has(item));
   const paths = Object.fromEntries(items.map((item) => [item, {}]));
-  source.walk(context, loaded)?.follow(new Slots().reset(graph.terms.size).includeAll(items), {
+  source.walk(context, model?.sources[source.name])?.follow(new Slots().reset(graph.terms.size).includeAll(items), {
     isItemised: true,
     add: (slot, weight, _, anchor) => (paths[items[slot]][anchor] = weight),
   });
@@ -117,9 +118,9 @@ describe('on any history', () => {
 
   it("PureSVD shares an item's total among the likes that speak for it", () => {
     const factors = trainedOn(graph, pureSvd);
-    const { rank, vectors, scales, items: known } = factors;
+    const { rank, vectors, scales } = factors.sources.pureSvd;
     const termOf = (seed, item) => {
-      const [a, b] = [seed, item].map((node) => known.rowOf(node));
+      const [a, b] = [seed, item].map((node) => rowOf(factors.items, node));
       return (scales[a] / scales[b]) * sum(range(rank).map((k) => vectors[a * rank + k] * vectors[b * rank + k]));
     };
     checker(30)(byUser(1), (seeds) => {
@@ -153,7 +154,7 @@ describe('among 3,000 items', () => {
       ),
     ]),
   ]);
-  const recommender = new Recommender(graph.terms, { sources: fitSources(graph) });
+  const recommender = new Recommender(placeModel(graph.terms, { sources: fitSources(graph) }));
   const everything = new Set(graph.items);
 
   // Candidates are found by rough scores, so a few may be missed. Ties make the items arbitrary, and not the scores.

@@ -3,11 +3,10 @@ import { Accumulator, Slots } from '../src/knowledge/index/tables/accumulator.js
 import { semrec } from '../src/knowledge/rdf/vocabulary.js';
 import { commonPropertyPaths, fitSources } from '../src/learn/training/fit-sources.js';
 import { profileOf } from '../src/recommend/profile/profile.js';
+import { placeModel } from '../src/recommend/ranking/placed-model.js';
 import { pathSentence } from '../src/recommend/reasons/sentences.js';
-import { ScoringContext, WeightGroups, Workspace } from '../src/recommend/sources/context.js';
-import { weightGroupsOf } from '../src/recommend/sources/feedback-groups.js';
+import { ScoringContext, Workspace } from '../src/recommend/sources/context.js';
 import { REGISTRY } from '../src/recommend/sources/registry.js';
-import { TrainedItems } from '../src/recommend/sources/source.js';
 import { Engine } from '../src/serve/engine/engine.js';
 import { EX, importFiles, turtle } from './support/engine.js';
 import { scratch } from './support/folders.js';
@@ -52,7 +51,8 @@ await engine.execute({
 const { graph } = engine;
 const { terms } = graph;
 const model = fitSources(graph);
-const groups = new WeightGroups(terms, weightGroupsOf(commonPropertyPaths(graph)));
+// A clone shows that it is plain data, which another thread can take.
+const placed = structuredClone(placeModel(terms, { sources: model, propertyPaths: commonPropertyPaths(graph) }));
 const userOf = (id) => terms.intern(`urn:semrec:user:${id}`);
 const itemOf = (id) => terms.find(`urn:semrec:item:${id}`);
 const ITEMS = graph.items.sorted;
@@ -128,17 +128,14 @@ it('knows each source by a name of its own', () =>
   expect(new Set(REGISTRY.map(({ source }) => source.name)).size).toBe(REGISTRY.length));
 
 describe.each(CASES)('$name, $state,', ({ source, state }) => {
-  const loaded =
-    state === 'trained'
-      ? source.load(structuredClone(model.fitted[source.name]), new TrainedItems(model.items, terms), terms)
-      : undefined;
+  const loaded = state === 'trained' ? placed.sources[source.name] : undefined;
   const walkFor = (profile, workspace = new Workspace()) =>
     source.walk(
       new ScoringContext(
         graph,
         profile,
         workspace,
-        groups,
+        placed,
         source.name === 'trending' ? graph.interactions.fansSince(0) : undefined,
       ),
       loaded,

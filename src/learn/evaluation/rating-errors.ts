@@ -4,6 +4,7 @@ import { fromUnitScale } from '../../knowledge/index/interactions/scales.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { profileOf } from '../../recommend/profile/profile.js';
+import { placeModel } from '../../recommend/ranking/placed-model.js';
 import { Recommender } from '../../recommend/ranking/recommender.js';
 import { onScale, type Predictor } from '../../recommend/ratings/predictor.js';
 import { fitBiases } from '../training/biases.js';
@@ -25,7 +26,7 @@ export function residualsOf(
   strategy: Strategy,
   ratings: readonly HiddenRating[],
 ): number[] {
-  const recommender = new Recommender(graph.terms, model);
+  const recommender = new Recommender(placeModel(graph.terms, model));
   let last: { user: Node; predictor: Predictor } | undefined;
   return ratings.map(({ user, item, rating }) => {
     if (last?.user !== user) last = { user, predictor: recommender.predictor(graph, profileOf(graph, { user })) };

@@ -6,6 +6,7 @@ import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { profileOf, ratingOf, type ProfileParts, type Seed } from '../../recommend/profile/profile.js';
 import { Filter } from '../../recommend/ranking/filter.js';
+import { placeModel } from '../../recommend/ranking/placed-model.js';
 import { Recommender } from '../../recommend/ranking/recommender.js';
 import { ndcg } from '../training/metrics.js';
 import { nextQuestion, type NextQuestion } from './next-splits.js';
@@ -90,7 +91,7 @@ export function measureStrategy(
   k: number,
   { cases, candidates }: Pick<TestSet, 'cases' | 'candidates'>,
 ): Measures & { gains: number[] } {
-  const recommender = new Recommender(graph.terms, model);
+  const recommender = new Recommender(placeModel(graph.terms, model));
   const lists = cases.map(({ user, request = { user }, relevant }) => {
     const profile = profileOf(graph, request);
     const listBy = (name: Strategy) => {

@@ -6,6 +6,7 @@ import { fromUnitScale, onUnitScale } from '../../knowledge/index/interactions/s
 import type { TrainingGraph, UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { profileOf } from '../../recommend/profile/profile.js';
+import { placeModel } from '../../recommend/ranking/placed-model.js';
 import { Recommender } from '../../recommend/ranking/recommender.js';
 import { METHODS } from '../../recommend/ratings/methods.js';
 import { onScale } from '../../recommend/ratings/predictor.js';
@@ -45,7 +46,9 @@ function casesOf(graph: TrainingGraph, users: readonly Node[], random: () => num
   return graph.holdingOut(
     (user, item) => hidden.get(user)?.has(item) ?? false,
     () => {
-      const recommender = new Recommender(graph.terms, { ratings: { ...fitItemBiases(graph), weights: [], pull: 0 } });
+      const recommender = new Recommender(
+        placeModel(graph.terms, { ratings: { ...fitItemBiases(graph), weights: [], pull: 0 } }),
+      );
       return [...hidden].flatMap(([user, ratings]) => {
         const predictor = recommender.predictor(graph, profileOf(graph, { user }));
         return [...ratings].slice(0, CASES_A_USER).map(([item, rating]) => {

@@ -3,6 +3,7 @@ import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
 import { timeOf } from '../../recommend/profile/profile.js';
 import { Filter } from '../../recommend/ranking/filter.js';
+import { placeModel } from '../../recommend/ranking/placed-model.js';
 import { Recommender } from '../../recommend/ranking/recommender.js';
 import type { Case } from './cases.js';
 import { mean, ndcg, standardError } from './metrics.js';
@@ -32,7 +33,7 @@ export function chooseHalfLife(
 ): number | undefined {
   const typicalSpan = Float64Array.from(cases, (one) => spanOf(graph, one)).sort()[cases.length >> 1];
   const resultsOf = (halfLife?: number) => {
-    const recommender = new Recommender(graph.terms, { sources, halfLife });
+    const recommender = new Recommender(placeModel(graph.terms, { sources, halfLife }));
     return cases.map(({ profile, relevant }) => {
       const top = recommender.ranking(graph, profile).top(10, new Filter(profile, {}));
       return ndcg(

@@ -4,6 +4,7 @@ import type { FittedSources, Model } from '../../knowledge/definitions/learned.j
 import type { HoldOut } from '../../knowledge/index/interactions/interactions.js';
 import type { TrainingGraph, UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
+import { placeModel } from '../../recommend/ranking/placed-model.js';
 import { Recommender } from '../../recommend/ranking/recommender.js';
 import { weightGroupsOf } from '../../recommend/sources/feedback-groups.js';
 import { caseOfNewDomain, casesOfNewItems, casesOfUser, HIDDEN_SHARE, newcomerCases, type Case } from './cases.js';
@@ -158,8 +159,7 @@ export function examplesOf(
     graph.holdingOut(trial.isHeldOut, () => {
       const replay = trend && new Replay(graph, trend);
       const recommender = new Recommender(
-        graph.terms,
-        { sources: trial.sources(), propertyPaths, halfLife },
+        placeModel(graph.terms, { sources: trial.sources(), propertyPaths, halfLife }),
         replay?.recentFans,
       );
       if (replay && inTime) for (const one of inTime) examples.add(recommender, replay.moveTo(one));

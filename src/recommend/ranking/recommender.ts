@@ -1,21 +1,16 @@
 import { memo } from '../../common/collections.js';
 import { excused } from '../../common/scheduling/deadline.js';
-import type { Model } from '../../knowledge/definitions/learned.js';
 import type { Strategy } from '../../knowledge/definitions/strategy.js';
 import { hasOrders } from '../../knowledge/index/interactions/purchases.js';
 import type { RecentFans } from '../../knowledge/index/interactions/recent-fans.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
-import type { Dictionary } from '../../knowledge/index/tables/dictionary.js';
 import type { Boost } from '../profile/boost.js';
 import { focusOf, type Profile } from '../profile/profile.js';
 import { faded, ledByRequest } from '../profile/recency.js';
 import { groupBoosts } from '../profile/rules.js';
 import { ItemBiases } from '../ratings/baseline.js';
 import { Predictor } from '../ratings/predictor.js';
-import { ScoringContext, WeightGroups, Workspace } from '../sources/context.js';
-import { weightGroupsOf } from '../sources/feedback-groups.js';
-import { REGISTRY } from '../sources/registry.js';
-import { TrainedItems, type Source } from '../sources/source.js';
+import { ScoringContext, Workspace } from '../sources/context.js';
 import {
   autoBlend,
   cartBlend,
@@ -25,13 +20,12 @@ import {
   untrainedParameters,
   type Blend,
 } from './blend/blend.js';
+import type { PlacedModel } from './placed-model.js';
 import { Ranking } from './ranking.js';
 import { Scratch } from './sinks.js';
 
 /** A model, or the lack of one, ready to rank and to predict with. It never changes: a new model makes a new recommender. */
 export class Recommender {
-  readonly #loaded = new Map<Source, unknown>();
-  readonly #groups: WeightGroups;
   readonly #blends = new Map<Strategy, Blend>();
   readonly #auto: Record<'person' | 'item' | 'product' | 'cart' | 'companions', Blend>;
   readonly #biases: ItemBiases;
@@ -39,27 +33,20 @@ export class Recommender {
   readonly #scratch = new Scratch();
 
   constructor(
-    terms: Dictionary,
-    private readonly model: Partial<Model> = {},
+    private readonly model: PlacedModel,
     /** In place of the latest, for learning from an earlier time. */
     private readonly earlierFans?: RecentFans,
   ) {
-    const { sources, blend, propertyPaths = [], ratings } = model;
-    const items = new TrainedItems(sources?.items ?? [], terms);
-    for (const { source } of REGISTRY) {
-      const fitted = sources?.fitted[source.name];
-      if (fitted) this.#loaded.set(source, source.load?.(fitted, items, terms));
-    }
-    this.#groups = new WeightGroups(terms, weightGroupsOf(propertyPaths));
-    const person = autoBlend(this.#groups.names, sources ? blend : { parameters: untrainedParameters(), ...blend });
+    const { sources, blend, groupNames, ratings } = model;
+    const person = autoBlend(groupNames, sources ? blend : { parameters: untrainedParameters(), ...blend });
     this.#auto = {
       person,
-      item: similarityBlend(this.#groups.names, false),
-      product: similarityBlend(this.#groups.names, true),
+      item: similarityBlend(groupNames, false),
+      product: similarityBlend(groupNames, true),
       cart: cartBlend(person),
-      companions: companionsBlend(this.#groups.names),
+      companions: companionsBlend(groupNames),
     };
-    this.#biases = new ItemBiases(terms, ratings);
+    this.#biases = new ItemBiases(ratings);
   }
 
   ranking(
@@ -74,7 +61,7 @@ export class Recommender {
       graph,
       ledByRequest(faded(graph, profile, halfLife)),
       this.workspace,
-      this.#groups,
+      this.model,
       recentFans,
     );
     const asked =
@@ -94,7 +81,7 @@ export class Recommender {
     const { sources, fallback } = blend;
     const walks = sources.map((source) =>
       source && !context.profile.rejectedKinds.has(source.kind)
-        ? source.walk(context, this.#loaded.get(source))
+        ? source.walk(context, this.model.sources?.[source.name])
         : undefined,
     );
     const isServed =

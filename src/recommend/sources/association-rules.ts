@@ -11,7 +11,6 @@ import {
   strongestLinks,
   type Link,
   type LinkTable,
-  type LoadedLinks,
   type Start,
 } from './item-links.js';
 import type { Source } from './source.js';
@@ -98,7 +97,7 @@ function ruleFinder(graph: UserItemGraph, choices: GroupChoices, mostBuyers: num
  * Item in the cart → the people who ordered both together → item: association rules (Agrawal, Imieliński and Swami
  * 1993), by their confidence beyond chance. Training only saves it time.
  */
-export const associationRules: Source<LinkTable, LoadedLinks> = {
+export const associationRules: Source<LinkTable> = {
   name: 'associationRules',
   kind: 'BOUGHT_TOGETHER',
   fit(training) {
@@ -110,11 +109,11 @@ export const associationRules: Source<LinkTable, LoadedLinks> = {
     const { graph, profile, workspace } = context;
     if (profile.cart.length === 0 || !hasOrders(graph)) return undefined;
     const cart = [...new Set(profile.cart)].filter((item) => profile.seeds.has(item));
-    const fresh = cart.filter((item) => (links?.items.rowOf(item) ?? -1) < 0);
+    const fresh = cart.filter((item) => !links || context.rowOf(item) < 0);
     const live = linkTable(fresh.map(ruleFinder(graph, workspace.choices, BUYERS.aRequest / fresh.length)));
     const starts = cart.map((item): Start => {
       const row = fresh.indexOf(item);
-      const place = links && row < 0 ? { table: links.table, row: links.items.rowOf(item) } : { table: live, row };
+      const place = links && row < 0 ? { table: links, row: context.rowOf(item) } : { table: live, row };
       return { anchor: item, weight: 1, group: 0, ...place };
     });
     return linkWalk(context, starts, { claim: 'boughtTogether', shape: 'BOUGHT_TOGETHER', relation: 'orderedItWith' });

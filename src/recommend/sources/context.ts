@@ -1,11 +1,10 @@
 import type { Feature } from '../../knowledge/index/features/features.js';
 import { GroupChoices, type Population } from '../../knowledge/index/interactions/minimum-support.js';
 import type { RecentFans } from '../../knowledge/index/interactions/recent-fans.js';
+import { rowOf, type PlacedTerms } from '../../knowledge/index/placement.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import { Slots } from '../../knowledge/index/tables/accumulator.js';
-import { IntColumn } from '../../knowledge/index/tables/column.js';
-import type { Dictionary, Node } from '../../knowledge/index/tables/dictionary.js';
-import type { Term } from '../../knowledge/rdf/term.js';
+import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Profile, Seed } from '../profile/profile.js';
 import { latestSeeds, type WeightedSeed } from '../profile/recency.js';
 import { feedbackGroupsOf } from './feedback-groups.js';
@@ -18,20 +17,10 @@ export class Workspace {
   readonly contexts = new ContextComparison();
 }
 
-/** The predicates and kinds of feedback that the blend has weights for, numbered from 1. */
-export class WeightGroups {
-  readonly #numbers = new IntColumn();
-
-  constructor(
-    terms: Dictionary,
-    readonly names: readonly Term[],
-  ) {
-    names.forEach((name, n) => this.#numbers.set(terms.intern(name), n + 1));
-  }
-
-  of(node: Node): number {
-    return this.#numbers.get(node);
-  }
+/** The items that a model knows, and the predicates and kinds of feedback that it has weights for. */
+export interface ModelTerms {
+  readonly items: PlacedTerms;
+  readonly groups: PlacedTerms;
 }
 
 /** What every source is given for one request. */
@@ -45,7 +34,7 @@ export class ScoringContext implements Population {
     readonly graph: UserItemGraph,
     readonly profile: Profile,
     readonly workspace: Workspace,
-    private readonly groups: WeightGroups,
+    readonly model: ModelTerms,
     readonly recentFans?: RecentFans,
   ) {
     this.minGroupSize = graph.interactions.minGroupSize;
@@ -58,7 +47,12 @@ export class ScoringContext implements Population {
 
   /** The weight group of paths through this feature. */
   groupOf(feature: Feature): number {
-    return this.groups.of(this.graph.features.propertyPath.get(feature));
+    return rowOf(this.model.groups, this.graph.features.propertyPath.get(feature)) + 1;
+  }
+
+  /** An item's row in what the sources learned, or -1 if training did not know it. */
+  rowOf(item: Node): number {
+    return rowOf(this.model.items, item);
   }
 
   /** The weight group of paths from each of `seeds`. */

@@ -9,15 +9,7 @@ import {
 } from '../../knowledge/index/interactions/minimum-support.js';
 import type { Weighted } from '../../knowledge/index/tables/accumulator.js';
 import { seedWeightOf, type Seed } from '../profile/profile.js';
-import {
-  linkTable,
-  linkWalk,
-  loadLinks,
-  trainedStarts,
-  type Link,
-  type LinkTable,
-  type LoadedLinks,
-} from './item-links.js';
+import { linkTable, linkWalk, loadLinks, trainedStarts, type Link, type LinkTable } from './item-links.js';
 import type { Source } from './source.js';
 import type { TrainingSet } from './training-set.js';
 
@@ -125,7 +117,7 @@ const easeOn = (
   name: string,
   inputsOf: (training: TrainingSet) => Sparse | undefined,
   weightOf: (seed: Seed) => number,
-): Source<LinkTable, LoadedLinks> => ({
+): Source<LinkTable> => ({
   name,
   kind: 'SIMILAR_TASTE',
   fit(training) {

@@ -1,13 +1,14 @@
 import { SparseBuilder } from '../../common/linalg/sparse.js';
 import type { SentenceShape } from '../../knowledge/definitions/wording.js';
 import type { GroupChoices } from '../../knowledge/index/interactions/minimum-support.js';
+import type { PlacedTerms } from '../../knowledge/index/placement.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
 import { topByWeight } from '../../knowledge/index/tables/top-by-weight.js';
 import type { PathClaim } from '../paths/weighted-path.js';
 import type { Seed } from '../profile/profile.js';
 import type { ScoringContext } from './context.js';
-import type { TrainedItems, Walk } from './source.js';
+import type { Walk } from './source.js';
 import { alsoChosenTrace, groupNode, learnedStep } from './traces/people.js';
 import type { TrainingSet } from './training-set.js';
 
@@ -45,14 +46,9 @@ export function linkTable(rows: Iterable<readonly Link[]>): LinkTable {
   return { starts, targets: columns, weights: values, people: counts(people), support: counts(support) };
 }
 
-export interface LoadedLinks {
-  readonly table: LinkTable;
-  readonly items: TrainedItems;
-}
-
-export const loadLinks = (table: LinkTable, items: TrainedItems): LoadedLinks => ({
-  table: { ...table, targets: table.targets.map((column) => items.nodes[column]) },
-  items,
+export const loadLinks = (table: LinkTable, { nodes }: PlacedTerms): LinkTable => ({
+  ...table,
+  targets: table.targets.map((column) => nodes[column]),
 });
 
 /** One seed's row of links. */
@@ -120,14 +116,10 @@ export function linkWalk(context: ScoringContext, starts: readonly Start[], mean
 }
 
 /** The rows of the seeds that training knew. What counts against an item is in no weight group. */
-export function trainedStarts(
-  context: ScoringContext,
-  { table, items }: LoadedLinks,
-  weightOf: (seed: Seed) => number,
-): Start[] {
+export function trainedStarts(context: ScoringContext, table: LinkTable, weightOf: (seed: Seed) => number): Start[] {
   const starts: Start[] = [];
   context.seeds.forEach((seed, n) => {
-    const row = items.rowOf(seed.item);
+    const row = context.rowOf(seed.item);
     const weight = weightOf(seed);
     if (row >= 0 && weight !== 0)
       starts.push({ anchor: seed.item, weight, group: weight > 0 ? context.feedbackGroups[n] : 0, table, row });

@@ -6,14 +6,14 @@ import { lengthsOf, multiplied, SparseBuilder, transposed, type Sparse } from '.
 import { addScaled, dotProduct, singularVectors } from '../../common/linalg/svd.js';
 import type { FeatureName } from '../../knowledge/definitions/learned.js';
 import { cached } from '../../knowledge/index/caches.js';
+import { placeFeatures, rowOfFeature, type PlacedFeatures } from '../../knowledge/index/placement.js';
 import type { ItemGraph } from '../../knowledge/index/readers.js';
-import { IntColumn } from '../../knowledge/index/tables/column.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import { isRejected } from '../profile/profile.js';
 import type { WeightedSeed } from '../profile/recency.js';
 import type { ScoringContext } from './context.js';
 import { namesOfFeatures, sharedFeatures } from './feature-columns.js';
-import type { Source, TrainedItems, Walk } from './source.js';
+import type { Source, Walk } from './source.js';
 import { alsoChosenTrace } from './traces/people.js';
 import type { TrainingSet } from './training-set.js';
 
@@ -42,13 +42,8 @@ export interface Factors {
   readonly neighbours?: Sparse;
 }
 
-export interface LoadedFactors extends Factors {
-  readonly items: TrainedItems;
-  /** By value: one more than the row of its last fact. */
-  readonly lastFacts: IntColumn;
-  /** By row: the fact's property path, and one more than the row of the fact before it with the same value. */
-  readonly propertyPaths: Int32Array;
-  readonly earlierFacts: Int32Array;
+export interface LoadedFactors extends Omit<Factors, 'facts'> {
+  readonly facts: PlacedFeatures;
 }
 
 /** What somebody tried says where their taste lies, and what they liked says it more. */
@@ -150,20 +145,20 @@ const tasteSeeds = ({ seeds }: ScoringContext): WeightedSeed[] =>
 
 const predictedPlaces = cached(
   ['features', 'words', 'membership'],
-  () => new WeakMap<Factors, LRUCache<Node, Float32Array>>(),
+  () => new WeakMap<LoadedFactors, LRUCache<Node, Float32Array>>(),
 );
 
 /** Of items that training had no vector for. Adding up the facts and words of one costs a hundred times its score. */
-const predictedPlacesOf = (graph: ItemGraph, factors: Factors) =>
+const predictedPlacesOf = (graph: ItemGraph, factors: LoadedFactors) =>
   memo(predictedPlaces(graph), factors, () => new LRUCache({ max: Math.ceil(KEPT_NUMBERS / factors.rank) }));
 
 function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFactors): Walk | undefined {
   if (!factors) return undefined;
   const { graph, profile, minGroupSize } = context;
   const { interactions, users } = graph;
-  const { rank, vectors, scales, items, lastFacts, propertyPaths, earlierFacts, factVectors, neighbours } = factors;
+  const { rank, vectors, scales, facts, factVectors, neighbours } = factors;
   const rowOf = (item: Node) => {
-    const row = interactions.byItem.count(item) >= minGroupSize ? items.rowOf(item) : -1;
+    const row = interactions.byItem.count(item) >= minGroupSize ? context.rowOf(item) : -1;
     return row >= 0 && scales[row] > 0 ? row : -1;
   };
   const starts = (method.seedsOf ?? tasteSeeds)(context).filter(({ seed }) => rowOf(seed.item) >= 0);
@@ -187,8 +182,7 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
     for (const [features, scale] of describing(graph)) {
       features.forEach(item, (feature, strength) => {
         const value = features.value.get(feature);
-        let row = lastFacts.get(value) - 1;
-        while (row >= 0 && propertyPaths[row] !== features.propertyPath.get(feature)) row = earlierFacts[row] - 1;
+        const row = rowOfFeature(facts, features, feature);
         if (row >= 0 && !users.has(value) && !isRejected({ features }, profile, feature))
           addScaled(predicted, scale * strength, factVectors, rank * row);
       });
@@ -208,7 +202,7 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
           const first = neighbours.starts[offset / rank];
           const end = Math.min(neighbours.starts[offset / rank + 1], first + Math.ceil(budget / (n + 1)));
           for (let k = first; k < end; k++)
-            candidates.add(items.nodes[neighbours.columns[k]], pulls[n] * neighbours.values[k]);
+            candidates.add(context.model.items.nodes[neighbours.columns[k]], pulls[n] * neighbours.values[k]);
         });
         return false;
       }),
@@ -247,20 +241,6 @@ export const latentFactors = (name: string, method: Factorisation): Source<Facto
   kind: 'SIMILAR_TASTE',
   fit: (training) => fit(training, method),
   refit: withFacts,
-  load(factors, items, terms) {
-    const lastFacts = new IntColumn();
-    const earlierFacts = Int32Array.from(factors.facts, ([, value], row) => {
-      const earlier = lastFacts.get(terms.intern(value));
-      lastFacts.set(terms.intern(value), row + 1);
-      return earlier;
-    });
-    return {
-      ...factors,
-      items,
-      lastFacts,
-      earlierFacts,
-      propertyPaths: Int32Array.from(factors.facts, ([propertyPath]) => terms.intern(propertyPath)),
-    };
-  },
+  load: (factors, _, terms) => ({ ...factors, facts: placeFeatures(terms, factors.facts) }),
   walk: (context, factors) => walk(context, method, factors),
 });

@@ -1,6 +1,6 @@
 import { supportedGroups } from '../../knowledge/index/interactions/minimum-support.js';
 import { NONE } from '../../knowledge/index/tables/dictionary.js';
-import type { Source, TrainedItems } from './source.js';
+import type { Source } from './source.js';
 
 /** By item. */
 export interface LatestChoices {
@@ -13,7 +13,7 @@ export interface LatestChoices {
  * A path of no steps, for an item that people's histories end with. That is popularity in each person's own time: it
  * favours what people come to after other things, and passes over what they start with and leave behind.
  */
-export const latestChoices: Source<LatestChoices, LatestChoices & { items: TrainedItems }> = {
+export const latestChoices: Source<LatestChoices> = {
   name: 'latestChoices',
   kind: 'POPULAR',
   fit({ graph, items, transitions }) {
@@ -26,20 +26,23 @@ export const latestChoices: Source<LatestChoices, LatestChoices & { items: Train
       support: Int32Array.from(groups, (some) => Math.min(...some.map(({ length }) => length), some.flat().length)),
     };
   },
-  load: (choices, items) => ({ ...choices, items }),
-  walk({ graph, minGroupSize, recentFans }, choices) {
+  walk(context, choices) {
+    const { graph, minGroupSize, recentFans } = context;
     // Where fashions change, counts from the time of training would hold back what has come since.
     if (!choices || recentFans) return undefined;
-    const { people, support, items } = choices;
+    const { people, support } = choices;
     return {
       follow({ keys, size }, sink) {
         for (let slot = 0; slot < size; slot++) {
-          const row = items.rowOf(keys[slot]);
+          const row = context.rowOf(keys[slot]);
           if (row >= 0 && Math.min(support[row], graph.interactions.fans(keys[slot])) >= minGroupSize)
             sink.add(slot, people[row], 0, NONE, 2, 0);
         }
       },
-      trace: (_, item) => ({ steps: [], wording: { shape: 'LATEST_CHOICE', item, count: people[items.rowOf(item)] } }),
+      trace: (_, item) => ({
+        steps: [],
+        wording: { shape: 'LATEST_CHOICE', item, count: people[context.rowOf(item)] },
+      }),
     };
   },
 };

@@ -3,10 +3,9 @@ import { SHARES } from './resource-allocation.js';
 import type { Source } from './source.js';
 
 /** Resource allocation from the latest items alone, the newest most: what somebody looks for now is like what they just had. */
-export const latestFacts: Source<true, true> = {
+export const latestFacts: Source<true> = {
   name: 'latestFacts',
   kind: 'SHARED_FACT',
   fit: ({ transitions }) => transitions && true,
-  load: (hasOrder) => hasOrder,
   walk: (context, hasOrder) => hasOrder && sharedFactWalk(context, SHARES, context.latest),
 };

@@ -1,6 +1,6 @@
 import { GroupChoices } from '../../knowledge/index/interactions/minimum-support.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
-import { fitLinks, linkWalk, loadLinks, strongestLinks, type LinkTable, type LoadedLinks } from './item-links.js';
+import { fitLinks, linkWalk, loadLinks, strongestLinks, type LinkTable } from './item-links.js';
 import type { Source } from './source.js';
 
 const LINKS_AN_ITEM = 40;
@@ -13,7 +13,7 @@ const AUDIENCE_SHRINKAGE = 3;
  * One of the latest items → the people who went on from it → item: a Markov chain with skipping (Shani, Heckerman and
  * Brafman 2005), damped by popularity.
  */
-export const markovChain: Source<LinkTable, LoadedLinks> = {
+export const markovChain: Source<LinkTable> = {
   name: 'markovChain',
   kind: 'SEQUENCE',
   fit(training) {
@@ -29,11 +29,10 @@ export const markovChain: Source<LinkTable, LoadedLinks> = {
     });
   },
   load: loadLinks,
-  walk(context, links) {
-    if (!links) return undefined;
-    const { table, items } = links;
+  walk(context, table) {
+    if (!table) return undefined;
     const starts = context.latest
-      .map(({ seed, weight }) => ({ anchor: seed.item, weight, group: 0, table, row: items.rowOf(seed.item) }))
+      .map(({ seed, weight }) => ({ anchor: seed.item, weight, group: 0, table, row: context.rowOf(seed.item) }))
       .filter(({ row }) => row >= 0);
     return linkWalk(context, starts, { claim: 'followed', shape: 'CHOSEN_NEXT', relation: 'wentOnTo' });
   },

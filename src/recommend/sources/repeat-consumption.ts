@@ -11,7 +11,7 @@ import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Wording } from '../paths/path.js';
 import { seedWording, stepToSeed } from '../profile/profile.js';
 import type { ScoringContext } from './context.js';
-import type { Source, TrainedItems } from './source.js';
+import type { Source } from './source.js';
 import type { TrainingSet } from './training-set.js';
 
 /** What an earlier day of purchases counts for, against the next one. */
@@ -89,10 +89,8 @@ interface Repeat {
   readonly wording: Pick<Wording, 'shape' | 'days'>;
 }
 
-function repeatsOf(
-  { graph, profile, minGroupSize }: ScoringContext,
-  habits?: Habits & { items: TrainedItems },
-): Map<Node, Repeat> {
+function repeatsOf(context: ScoringContext, habits?: Habits): Map<Node, Repeat> {
+  const { graph, profile, minGroupSize } = context;
   const { user, seeds, asOf = Infinity } = profile;
   const isKept = ({ item, time }: Purchase) => time < asOf && (seeds.get(item)?.weight ?? 0) > 0;
   const { all, byItem } = purchaseDays(purchasesOf(graph, user).filter(isKept));
@@ -101,7 +99,7 @@ function repeatsOf(
   const today = dayOf(profile.asOf ?? Date.now());
   const repeats = new Map<Node, Repeat>();
   for (const [item, days] of byItem) {
-    const row = habits?.items.rowOf(item) ?? -1;
+    const row = context.rowOf(item);
     const isKnown = habits && row >= 0 && habits.support[row] >= minGroupSize;
     const rate = isKnown ? habits.rates[row] : (habits?.usualRate ?? 0);
     const common = isKnown ? habits.intervals[row] : 0;
@@ -126,11 +124,10 @@ function repeatsOf(
  * shrunk towards the rate at which others come back. A durable, and an item whose usual interval has not passed, lose
  * most of their score.
  */
-export const repeatConsumption: Source<Habits, Habits & { items: TrainedItems }> = {
+export const repeatConsumption: Source<Habits> = {
   name: 'repeatConsumption',
   kind: 'REPEAT',
   fit,
-  load: (habits, items) => ({ ...habits, items }),
   walk(context, habits) {
     const { graph, profile } = context;
     const repeats = profile.includesSeen ? repeatsOf(context, habits) : undefined;

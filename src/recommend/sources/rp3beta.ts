@@ -13,7 +13,6 @@ import {
   trainedStarts,
   type Link,
   type LinkTable,
-  type LoadedLinks,
   type Start,
 } from './item-links.js';
 import type { Source } from './source.js';
@@ -86,7 +85,7 @@ function liveStarts(context: ScoringContext, isWanted: (seed: Seed) => boolean):
  * Item → person → item, damped by all three degrees: RP3beta (Paudel, Christoffel, Newell and Bernstein 2017).
  * Training only saves it time, so it also serves before the first training and for items that came since.
  */
-export const rp3beta: Source<LinkTable, LoadedLinks> = {
+export const rp3beta: Source<LinkTable> = {
   name: 'rp3beta',
   kind: 'SIMILAR_TASTE',
   fit(training) {
@@ -102,7 +101,7 @@ export const rp3beta: Source<LinkTable, LoadedLinks> = {
         context,
         liveStarts(context, () => true),
       );
-    const fresh = liveStarts(context, ({ item }) => links.items.rowOf(item) < 0);
+    const fresh = liveStarts(context, ({ item }) => context.rowOf(item) < 0);
     return linkWalk(context, trainedStarts(context, links, seedWeightOf).concat(fresh));
   },
 };

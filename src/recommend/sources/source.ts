@@ -1,8 +1,8 @@
 import type { PathKind } from '../../knowledge/definitions/path-kind.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
+import type { PlacedTerms } from '../../knowledge/index/placement.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Accumulator, Slots } from '../../knowledge/index/tables/accumulator.js';
-import { IntColumn } from '../../knowledge/index/tables/column.js';
 import type { Dictionary, Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Term } from '../../knowledge/rdf/term.js';
 import type { Trace } from '../paths/path.js';
@@ -45,7 +45,7 @@ export interface Walk {
 }
 
 /** A method of recommending. It keeps no state of its own, and knows no other source. */
-export interface Source<Fitted = unknown, Loaded = unknown> {
+export interface Source<Fitted = unknown, Loaded = Fitted> {
   /** What a stored model knows it by. */
   readonly name: string;
   readonly kind: PathKind;
@@ -53,24 +53,8 @@ export interface Source<Fitted = unknown, Loaded = unknown> {
   fit?(training: TrainingSet): Fitted | undefined;
   /** What it would nearly have learned if the items that are NONE here had no feedback. Without it, the same. */
   refit?(fitted: Fitted, graph: UserItemGraph, items: readonly Node[]): Fitted;
-  load?(fitted: Fitted, items: TrainedItems, terms: Dictionary): Loaded;
+  /** Turns the items and terms in what it learned into nodes, as plain data again. Without it, `walk` gets what `fit` gave. */
+  load?(fitted: Fitted, items: PlacedTerms, terms: Dictionary): Loaded;
   /** Undefined where it has no path for this profile. */
   walk(context: ScoringContext, loaded?: Loaded): Walk | undefined;
-}
-
-/** The items that a model knows, by the nodes of one dictionary. */
-export class TrainedItems {
-  /** By row, the most popular first. */
-  readonly nodes: Int32Array;
-  readonly #rows = new IntColumn();
-
-  constructor(items: readonly Term[], terms: Dictionary) {
-    this.nodes = Int32Array.from(items, (item) => terms.intern(item));
-    this.nodes.forEach((node, row) => node && this.#rows.set(node, row + 1));
-  }
-
-  /** -1 for an item that training did not know. */
-  rowOf(item: Node): number {
-    return this.#rows.get(item) - 1;
-  }
 }

@@ -12,6 +12,7 @@ import type { Run } from '../../learn/jobs/tasks.js';
 import { Threads, type ThreadOptions } from '../../learn/jobs/threads.js';
 import { train, type Progress } from '../../learn/jobs/train.js';
 import { AUTO_SOURCES } from '../../recommend/ranking/blend/blend.js';
+import { placeModel } from '../../recommend/ranking/placed-model.js';
 import { Recommender } from '../../recommend/ranking/recommender.js';
 
 export type TrainingState = 'UNTRAINED' | 'RUNNING' | 'READY' | 'FAILED';
@@ -74,7 +75,7 @@ export class Trainer {
     private readonly index: GraphIndex,
     private readonly spareCores: number,
   ) {
-    this.#recommender = new Recommender(index.tables.terms);
+    this.#recommender = new Recommender(placeModel(index.tables.terms));
   }
 
   static async open(folder: string, index: GraphIndex, spareCores: number): Promise<Trainer> {
@@ -237,7 +238,7 @@ export class Trainer {
 
   /** A request holds on to the recommender that it began with, so it never sees parts of two models. */
   #adopt(model: StoredModel): void {
-    this.#recommender = new Recommender(this.index.tables.terms, model);
+    this.#recommender = new Recommender(placeModel(this.index.tables.terms, model));
     this.#model = model;
   }
 }
