@@ -69,10 +69,10 @@ const SAMPLE_WORDS = {
 const PAGES = {
   sentences: [
     '# Sentence shapes',
-    'Each path has a shape, and [a template](../scoring.md#sentences) replaces the sentence of one shape. To reword a sentence, find it here by its meaning. The last column has the built-in English in its plainest form, with 12 for `{count}`. The built-in sentences fit their words to the property and the verb, and that of a reason is often shorter than that of its path.',
+    'Each path has a shape, and [a template](../scoring.md#sentences) replaces the sentence of one shape. To reword a sentence, find it here by its meaning. The last column has the built-in English in its plainest form, with 12 for `{count}`. The built-in sentences fit their words to the property and the verb, and a reason says the same with its seeds at the end.',
     table(
       ['Shape', 'Meaning, with its placeholders', 'Built-in sentence'],
-      Object.entries(english.paths).map(([shape, word]) => [
+      Object.entries(english.sentences).map(([shape, word]) => [
         code(shape),
         SHAPE_DESCRIPTIONS[shape],
         word(SAMPLE_WORDS),

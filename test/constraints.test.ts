@@ -130,7 +130,7 @@ it('makes a path of each preference that is met, and removes nothing', async () 
     },
     { kind: 'PREFERENCE', sentence: 'Against your wish, brand is renault.' },
   ]);
-  expect(sentences(engine, 'e', { likes: ['c'] })).toContain('You liked 5008, which has a similar price.');
+  expect(sentences(engine, 'e', { likes: ['c'] })).toContain('You liked 5008, and this is close in price.');
 });
 
 describe('stored requirements', () => {

@@ -81,7 +81,7 @@ it('answers after a change to new items as a server that had not been asked befo
   await describe(described('a', 'm1', '2020-01-01', 'At Mount Etna.'), described('b', 'm0', '2020-01-02', 'Plain.'));
   const after = answerOf(engine);
   expect([before.length, after.length]).toEqual([1, 2]);
-  expect(JSON.stringify(before)).toMatch(/^(?=.*Lake Garda)(?=.*similar taste)/);
+  expect(JSON.stringify(before)).toMatch(/^(?=.*Lake Garda)(?=.*same taste)/);
   await engine.close();
   expect(after).toEqual(answerOf(await openEngine(folder)));
 });

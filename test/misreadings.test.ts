@@ -98,7 +98,7 @@ describe('a catalogue', () => {
       { 'p.csv': lines('id,status,doors', 20, (n) => `${n},active,${n < 2 ? 2 : 5}`) },
       AS_PRODUCTS,
     );
-    expect(sentences(engine, '1', { likes: ['0'] })).toEqual(['You liked 0, which has a similar number of doors.']);
+    expect(sentences(engine, '1', { likes: ['0'] })).toEqual(['You liked 0, and this is close in number of doors.']);
   });
 
   it('has categories that answer to their short names, and to upserts', async () => {

@@ -133,7 +133,7 @@ describe('features', () => {
     expect(byContent(engine, 'ex:a')).toEqual(['b', 'c']);
     const paths = engine.explain('ex:b', { likes: ['ex:a'], strategy: 'CONTENT' }).recommendation.paths(9);
     expect(paths.map((path) => path.sentence())).toEqual([
-      `You liked a, which ${property === 'released' ? 'was released at a similar time' : `has a similar ${property}`}.`,
+      `You liked a, and this is ${property === 'price' ? 'close in price' : 'from around the same time'}.`,
     ]);
     expect(paths[0].steps.map(({ origin }) => origin)).toEqual(['ASSERTED', 'INFERRED', 'INFERRED', 'ASSERTED']);
     expect(paths[0].steps[1].to.label()).toBe(band);
@@ -176,7 +176,7 @@ describe('features', () => {
     );
     await configure(engine, { publish: ['ex:isInspiredBy'] });
     expect(sentences(engine, 'ex:b', { likes: ['ex:a'] }).sort()).toEqual([
-      'You liked a, which has the same language: Welsh.',
+      'You liked a, and this has the same language (Welsh).',
       'You liked a, which is inspired by b.',
     ]);
     expect(sentences(engine, 'ex:a', { likes: ['ex:b'] })).toContain('You liked b, and this is inspired by it.');

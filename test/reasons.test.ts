@@ -138,7 +138,7 @@ describe('order', () => {
     await engine.trainer.train();
     expect(await reasons('Dance')).toMatchObject([
       { kind: 'POPULAR' },
-      { basedOn: ['Emma'], sentence: expect.stringMatching(/^You gave Emma a 1, but /) },
+      { basedOn: ['Emma'], sentence: expect.stringMatching(/^You gave a rating of 1 to Emma, but /) },
     ]);
   });
 

@@ -32,7 +32,7 @@ describe('a catalogue with nothing but text', () => {
       'Also about sharks, like Jaws, which you liked.',
     ]);
     expect(top(engine, { likes: ['ex:Jaws'] }, 'de')[1]).toBe(
-      'Ebenfalls zum Thema „sharks“, wie „Jaws“, der dir gefallen hat.',
+      'Zum Thema „sharks“, wie „Jaws“, der dir gefallen hat.',
     );
     expect(top(engine, { likes: ['ex:Bridesmaids'] })).toEqual([
       'The Proposal',

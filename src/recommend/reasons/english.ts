@@ -8,16 +8,16 @@ import {
   POPULAR_FROM,
   verbForItem,
   verbOf,
-  type Deed,
+  type Action,
   type Language,
   type PathWords,
-  type ReasonWords,
+  type Words,
 } from './language.js';
 
-const { number, counted, list, duration } = formatsOf('en');
+const { number, counted, duration } = formatsOf('en');
 const people = (count: number) => counted(count, 'person', 'people');
 
-const DEEDS: Record<Deed, string> = {
+const PAST: Record<Action, string> = {
   LIKE: 'liked',
   DISLIKE: 'disliked',
   VIEW: 'viewed',
@@ -103,22 +103,15 @@ const LINKS: Partial<Record<Meaning, readonly [string, string]>> = {
 };
 
 /** Names such as "influenced by" and "is suitable for" are phrases already. */
-const phraseFor = ({ meaning, property }: Pick<PathWords, 'meaning' | 'property'>) =>
+const phraseFor = ({ meaning, property }: Pick<Words, 'meaning' | 'property'>) =>
   (meaning && PHRASES[meaning]) ?? /^(?:is )?(.+ (?:of|to|by|in|on|with|from|for))$/.exec(property)?.[1];
 
 /** "By Haruki Murakami" */
-function leadFor(words: Pick<PathWords, 'meaning' | 'property' | 'value'>): string | undefined {
+function leadFor(words: Pick<Words, 'meaning' | 'property' | 'value'>): string | undefined {
   const { meaning, value } = words;
   const phrase = phraseFor(words);
   const lead = (meaning && LEADS[meaning]?.(value)) ?? (phrase && `${phrase} ${value}`);
   return lead && capitalised(lead);
-}
-
-/** "A similar price", but not "a similar doors" or "a similar published at". */
-function nearness(property: string): string {
-  const [, deed] = /^(?:date )?(\w{3,}[^e]ed|built|sold|born)(?: (?:at|on|in))?$/.exec(property) ?? [];
-  if (deed) return `was ${deed} at a similar time`;
-  return /^\w+[^isu]s$/.test(property) ? `has a similar number of ${property}` : `has a similar ${property}`;
 }
 
 const INTERESTS: Partial<Record<Cause, string>> = {
@@ -130,41 +123,99 @@ const INTERESTS: Partial<Record<Cause, string>> = {
   INFERRED_DISINTEREST: 'Your other interests point away from',
 };
 
-const lookingAt = ({ cause, seed, opening }: PathWords) =>
-  cause === 'SIMILAR' ? `You are looking at ${seed}` : opening;
+function openingOf({ cause = 'LIKE', action = 'LIKE', seed, rating }: Words): string {
+  if (action === 'CART') return `You put ${seed} in your cart`;
+  if (action === 'RATING') return `You gave a rating of ${number(rating)} to ${seed}`;
+  return `${INTERESTS[cause] ?? (action === 'SIMILAR' ? 'Like' : `You ${PAST[action]}`)} ${seed}`;
+}
+
+/** The opening as a whole clause, which "Like Alien" is not. */
+const clauseOf = (words: Words) =>
+  words.cause === 'SIMILAR' ? `You are looking at ${words.seed}` : (words.opening ?? openingOf(words));
+
+/** "Alien, which you rated 5", "Dune and 2 other books you liked" */
+function seeds({ seed, secondSeed, otherSeeds, kind, action, rating }: Words): string {
+  const did = action && action !== 'SIMILAR' && (action === 'RATING' ? `rated ${number(rating)}` : PAST[action]);
+  if (otherSeeds) {
+    const others = kind ? `${number(otherSeeds)} other ${nounFor(kind)}s` : counted(otherSeeds, 'other', 'others');
+    return `${seed} and ${others}${action === 'SIMILAR' ? '' : ` you ${did || 'know'}`}`;
+  }
+  const named = secondSeed ? `${seed} and ${secondSeed}` : seed;
+  return did ? `${named}, ${kind === 'artist' ? 'who' : 'which'} you ${did}` : named;
+}
+
+/**
+ * Makes a sentence of a phrase that compares the item with its seeds. For a reason it is "Close in price to Alien,
+ * which you liked", and for a path "You liked Alien, and this is close in price".
+ */
+const comparison = (verb: string) => (words: Words, phrase: string, preposition: string) =>
+  words.opening
+    ? `${clauseOf(words)}, and this ${verb}${phrase}.`
+    : `${capitalised(phrase)}${preposition === 'like' ? ',' : ''} ${preposition} ${seeds(words)}.`;
+const thisIs = comparison('is ');
+const thisHas = comparison('has ');
+const thisDoes = comparison('');
+
 const tendTo = (verb: string) => (words: PathWords) =>
   `${words.condition ? `People whose ${words.condition}` : 'People like you'} tend to ${verb} this${words.value ? `: its ${words.property} is ${words.value}` : ''}.`;
 const ratedBy = (who: (words: PathWords) => string, how: string) => (words: PathWords) =>
   `${people(words.count)} who ${who(words)} gave this ${how} than usual.`;
 const sharing = ({ property, value }: PathWords) => `share your ${property} (${value})`;
 
-function linked(words: PathWords, side: 0 | 1): string {
-  const { meaning, property, item } = words;
-  const link = meaning && LINKS[meaning]?.[side];
-  if (link)
-    return `${lookingAt(words)}, and this is ${link} ${meaning === 'member' || meaning === 'associate' ? 'them' : 'it'}.`;
+function sharedFact(words: Words): string {
+  const { opening, cause, seed, property, meaning, value } = words;
+  if (!property) return thisDoes(words, 'has some details in common', 'with');
   const phrase = phraseFor(words);
-  if (side === 0) return `${lookingAt(words)}, ${phrase ? `which is ${phrase}` : `whose ${property} is`} ${item}.`;
-  return `${lookingAt(words)}, ${phrase ? `and this is ${phrase} it` : `the ${property} of ${item}`}.`;
+  if (!phrase)
+    return thisHas(words, `the same ${property}${!opening && seed.includes(value) ? '' : ` (${value})`}`, 'as');
+  if (opening && cause !== 'SIMILAR') return `${opening}, also ${phrase} ${value}.`;
+  // "War, like Casablanca" would not read as a genre.
+  const isBareGenre = meaning === 'genre' && words.kind === 'film' && words.isAkin && !/ |film$/i.test(value);
+  return `${leadFor(isBareGenre ? { ...words, value: `${value} film` } : words)}, like ${seeds(words)}.`;
 }
 
-const paths: Language['paths'] = {
-  OPENING({ cause = 'LIKE', deed = 'LIKE', seed, rating }) {
-    if (deed === 'CART') return `You put ${seed} in your cart`;
-    if (deed === 'RATING') return `You gave a rating of ${number(rating)} to ${seed}`;
-    return `${INTERESTS[cause] ?? (deed === 'SIMILAR' ? 'Like' : `You ${DEEDS[deed]}`)} ${seed}`;
-  },
-  SHARED_FACT(words) {
-    const { cause, opening, property, value, seed } = words;
-    const phrase = phraseFor(words);
-    if (cause === 'SIMILAR')
-      return phrase ? `${capitalised(phrase)} ${value}, like ${seed}.` : `Same ${property} as ${seed}: ${value}.`;
-    return phrase ? `${opening}, also ${phrase} ${value}.` : `${opening}, which has the same ${property}: ${value}.`;
-  },
-  NEAR_VALUE: ({ cause, opening, property }) =>
-    `${opening}, ${cause === 'SIMILAR' ? 'this' : 'which'} ${nearness(property)}.`,
-  LINK_FROM_SEED: (words) => linked(words, 0),
-  LINK_TO_SEED: (words) => linked(words, 1),
+/** Nobody says "close in published at" or "close in doors". */
+const DATE_NAME = /^(date )?(\w{3,}[^e]ed|built|sold|born)( (at|on|in))?$/;
+const PLURAL = /^\w+[^isu]s$/;
+
+function nearValue(words: Words): string {
+  const { meaning, property } = words;
+  if (meaning === 'time' || DATE_NAME.test(property)) return thisIs(words, 'from around the same time', 'as');
+  return thisIs(words, `close in ${PLURAL.test(property) ? 'number of ' : ''}${property}`, 'to');
+}
+
+const linked = (side: 0 | 1) => (words: Words) => {
+  const { opening, meaning, property, item } = words;
+  const phrase = phraseFor(words);
+  const link = (meaning && LINKS[meaning]?.[side]) ?? (side === 1 ? phrase : undefined);
+  if (!opening)
+    return `${capitalised(link ?? (side === 0 && !phrase ? `the ${property} of` : 'connected with'))} ${seeds(words)}.`;
+  if (link)
+    return `${clauseOf(words)}, and this is ${link} ${meaning === 'member' || meaning === 'associate' ? 'them' : 'it'}.`;
+  if (side === 1) return `${clauseOf(words)}, the ${property} of ${item}.`;
+  return `${clauseOf(words)}, ${phrase ? `which is ${phrase}` : `whose ${property} is`} ${item}.`;
+};
+
+function alsoChosen(words: Words): string {
+  const { count, seed, isLetdown, action = 'CHOSE', phrasing = 0 } = words;
+  if (count && action === 'SIMILAR') return `${people(count)} who chose ${seed} also chose this.`;
+  if (count) return `${clauseOf(words)}, ${isLetdown ? 'but' : 'and'} ${people(count)} who tried it chose this.`;
+  if (isLetdown) return `${clauseOf(words)}, but people who tried it often choose this.`;
+  // Beside a cart or an item's page, "along with" would pass for one order.
+  if (action === 'CART' || phrasing % 3 === 2 || (action === 'SIMILAR' && phrasing % 3 === 1))
+    return thisIs(words, 'chosen by the same people', 'as');
+  if (phrasing % 3 === 1) return `Often chosen along with ${seeds(words)}.`;
+  return action === verbOf(action)
+    ? `Popular with people who ${PAST[action]} ${seed}, as you did.`
+    : `Popular with fans of ${seeds(words)}.`;
+}
+
+const sentences: Language['sentences'] = {
+  OPENING: openingOf,
+  SHARED_FACT: sharedFact,
+  NEAR_VALUE: nearValue,
+  LINK_FROM_SEED: linked(0),
+  LINK_TO_SEED: linked(1),
   INTEREST_IN_ITEM: ({ opening }) => `${opening}.`,
   INTEREST: ({ cause, seed, opening }) =>
     cause === 'INTEREST' ? `This matches your interest in ${seed}.` : `${opening}, which this matches.`,
@@ -191,24 +242,30 @@ const paths: Language['paths'] = {
     const annotation = phrase ? `this is ${phrase} ${value}` : `the ${property} of this is ${value}`;
     return `${opening}; ${annotation}, ${ancestor ? `and both fall under ${ancestor}` : 'which is related'}.`;
   },
-  ALSO_CHOSEN: ({ cause, count, seed, opening, isLetdown }) =>
-    cause === 'SIMILAR'
-      ? `${people(count)} who chose ${seed} also chose this.`
-      : `${opening}, ${isLetdown ? 'but' : 'and'} ${people(count)} who tried it chose this.`,
-  ALSO_CHOSEN_AGAINST: (words) => `${lookingAt(words)}, and this appeals to the same people.`,
-  LATENT_TASTE: (words) => `${lookingAt(words)}, and this suits a similar taste.`,
-  SHARED_PHRASE: (words) => `${lookingAt(words)}, which also mentions “${words.value}”.`,
-  SHARED_TOPIC: (words) => `${lookingAt(words)}, also about ${words.value}.`,
-  SHARED_WORDS: (words) => `${lookingAt(words)}, which is described in similar words.`,
-  CHOSEN_NEXT: (words) => `${lookingAt(words)}, and ${people(words.count)} went on from it to this.`,
-  NEXT_IN_SERIES: (words) => `${lookingAt(words)}, and this comes next in ${words.value}.`,
-  BOUGHT_TOGETHER: ({ count, seed }) => `${people(count)} bought this together with ${seed}.`,
-  OWN_HABIT: ({ deed, interval }) => `You ${INFINITIVES[verbOf(deed)]} this about ${every(interval)}.`,
-  COMMON_HABIT: ({ deed, interval }) =>
-    `You ${DEEDS[verbOf(deed)]} this before, and people come back to it about ${every(interval)}.`,
-  CHOSEN_BEFORE: ({ deed }) => `You ${DEEDS[verbOf(deed)]} this before.`,
-  SEEN_BEFORE: ({ deed = 'VIEW' }) =>
-    deed === 'CART' ? 'You put this in your cart earlier.' : `You ${DEEDS[deed]} this earlier.`,
+  ALSO_CHOSEN: alsoChosen,
+  ALSO_CHOSEN_AGAINST: (words) => thisDoes(words, 'appeals to the same people', 'as'),
+  LATENT_TASTE(words) {
+    if (!words.isAkin) return thisDoes(words, 'suits the same taste', 'as');
+    return (words.phrasing ?? 0) % 2 ? thisIs(words, 'in the same vein', 'as') : thisIs(words, 'similar', 'to');
+  },
+  SHARED_PHRASE: (words) => thisDoes(words, `also mentions “${words.value}”`, 'like'),
+  SHARED_TOPIC: (words) => thisIs(words, `also about ${words.value}`, 'like'),
+  SHARED_WORDS: (words) => thisIs(words, 'described in similar words', 'to'),
+  CHOSEN_NEXT: (words) =>
+    words.count === undefined
+      ? `People who ${PAST[verbOf(words.action)]} ${words.seed} went on to ${INFINITIVES[verbForItem(words)]} this.`
+      : `${clauseOf(words)}, and ${people(words.count)} went on from it to this.`,
+  NEXT_IN_SERIES: (words) => thisDoes(words, `comes next${words.value && ` in ${words.value}`}`, 'after'),
+  BOUGHT_TOGETHER: (words) =>
+    words.count === undefined
+      ? `Often bought with ${words.action === 'CART' ? `${words.seed}, which is in your cart` : seeds(words)}.`
+      : `${people(words.count)} bought this together with ${words.seed}.`,
+  OWN_HABIT: ({ action, interval }) => `You ${INFINITIVES[verbOf(action)]} this about ${every(interval)}.`,
+  COMMON_HABIT: ({ action, interval }) =>
+    `You ${PAST[verbOf(action)]} this before, and people come back to it about ${every(interval)}.`,
+  CHOSEN_BEFORE: ({ action }) => `You ${PAST[verbOf(action)]} this before.`,
+  SEEN_BEFORE: ({ action = 'VIEW' }) =>
+    action === 'CART' ? 'You put this in your cart earlier.' : `You ${PAST[action]} this earlier.`,
   SIMILAR_CONTEXT: ({ count, seed }) =>
     seed
       ? `${people(count)} are connected both to things near ${seed} and to this.`
@@ -222,10 +279,10 @@ const paths: Language['paths'] = {
   GROUP_DISLIKES: tendTo('dislike'),
   MAPPED_FEATURE(words) {
     const { condition, value, property } = words;
-    if (condition) return `${lookingAt(words)}, whose ${condition}, ${value}, is the ${property} of this.`;
-    return `${lookingAt(words)}, and this goes with it${value && value !== words.item ? ` by its ${property}, ${value}` : ''}.`;
+    if (condition) return `${clauseOf(words)}, whose ${condition}, ${value}, is the ${property} of this.`;
+    return `${clauseOf(words)}, and this goes with it${value && value !== words.item ? ` by its ${property}, ${value}` : ''}.`;
   },
-  SHARED_ABSTRACTION: (words) => `${lookingAt(words)}, and both are linked to ${words.value}.`,
+  SHARED_ABSTRACTION: (words) => `${clauseOf(words)}, and both are linked to ${words.value}.`,
   RATED_ALIKE: ({ opening, count }) => `${opening}, and the ${people(count)} who rated both tend to rate them alike.`,
   RATED_HIGHER: ratedBy(() => 'rate as you do', 'more'),
   RATED_LOWER: ratedBy(() => 'rate as you do', 'less'),
@@ -242,70 +299,13 @@ const paths: Language['paths'] = {
   MATCHES_SEARCH: () => 'Matches your search.',
   LATEST_CHOICE: ({ count }) => `For ${people(count)}, this is the last thing that they chose.`,
   UNTRIED: () => 'Nobody has chosen this yet.',
-  UNNAMED_LIKENESS: (words) => `${lookingAt(words)}, which is similar.`,
-  UNNAMED_SEED: ({ deed = 'VIEW' }) => `Like something that you ${DEEDS[deed === 'SIMILAR' ? 'VIEW' : deed]} earlier.`,
+  UNNAMED_LIKENESS: (words) => `${clauseOf(words)}, which is similar.`,
+  UNNAMED_SEED: ({ action = 'VIEW' }) =>
+    `Like something that you ${PAST[action === 'SIMILAR' ? 'VIEW' : action]} earlier.`,
   UNNAMED_INTEREST: ({ cause }) =>
     cause?.endsWith('DISINTEREST') ? 'This is further from your interests.' : 'This suits your interests.',
   FEATURED: () => 'Featured.',
   HELD_BACK: () => 'Shown less often here.',
-};
-
-/** "Alien, which you rated 5", "Dune and 2 other books you liked" */
-function seeds({ names, others, kind, deed, rating }: ReasonWords): string {
-  const rest =
-    others > 0 ? [kind ? `${number(others)} other ${nounFor(kind)}s` : counted(others, 'other', 'others')] : [];
-  const all = list([...names, ...rest]);
-  if (!deed) return others > 0 ? `${all} you know` : all;
-  if (deed === 'SIMILAR') return all;
-  const did = deed === 'RATING' ? `rated ${number(rating)}` : DEEDS[deed];
-  return others > 0 ? `${all} you ${did}` : `${all}, ${kind === 'artist' ? 'who' : 'which'} you ${did}`;
-}
-
-function link(words: ReasonWords, side: 0 | 1): string {
-  const phrase = (words.meaning && LINKS[words.meaning]?.[side]) ?? (side === 1 ? phraseFor(words) : undefined);
-  return `${capitalised(phrase ?? (side === 0 && !phraseFor(words) ? `the ${words.property} of` : 'connected with'))} ${seeds(words)}.`;
-}
-
-const reasons: Language['reasons'] = {
-  sharedFact(words) {
-    // "War, like Casablanca" would not read as a genre.
-    const isBareGenre =
-      words.meaning === 'genre' && words.kind === 'film' && words.isAkin && !/ |film$/i.test(words.value);
-    const fact = leadFor(isBareGenre ? { ...words, value: `${words.value} film` } : words);
-    if (fact) return `${fact}, like ${seeds(words)}.`;
-    const value = words.names[0].includes(words.value) ? '' : ` (${words.value})`;
-    return `The same ${words.property}${value} as ${seeds(words)}.`;
-  },
-  nearValue: (words) =>
-    `${words.meaning === 'time' ? 'From around the same time as' : `Close in ${words.property} to`} ${seeds(words)}.`,
-  linkFromSeed: (words) => link(words, 0),
-  linkToSeed: (words) => link(words, 1),
-  sharedAudience(words) {
-    const { names, deed = 'CHOSE', turn } = words;
-    const isUse = !['LIKE', 'RATING', 'SIMILAR', 'VIEW'].includes(deed);
-    if (deed === 'DISLIKE') return `Appeals to the same people as ${seeds(words)}.`;
-    // Beside a cart or an item's page, "along with" would pass for one order.
-    if (deed === 'CART' || turn % 3 === 2 || (deed === 'SIMILAR' && turn % 3 === 1))
-      return `Chosen by the same people as ${seeds(words)}.`;
-    if (turn % 3 === 1) return `Often chosen along with ${seeds(words)}.`;
-
-    return isUse
-      ? `Popular with people who ${DEEDS[deed]} ${names[0]}, as you did.`
-      : `Popular with fans of ${seeds(words)}.`;
-  },
-  followed: (words) =>
-    `People who ${DEEDS[verbOf(words.deed)]} ${words.names[0]} went on to ${INFINITIVES[verbForItem(words)]} this.`,
-  sharedPhrase: (words) => `Also mentions “${words.value}”, like ${seeds(words)}.`,
-  sharedTopic: (words) => `Also about ${words.value}, like ${seeds(words)}.`,
-  sharedWords: (words) => `Described in similar words to ${seeds(words)}.`,
-  nextInSeries: (words) => `Comes next after ${seeds(words)}.`,
-  boughtTogether: (words) =>
-    `Often bought with ${words.deed === 'CART' ? `${words.names[0]}, which is in your cart` : seeds(words)}.`,
-  despite: ({ names, deed, rating }) =>
-    `You ${deed === 'RATING' ? `gave ${names[0]} a ${number(rating)}` : `${DEEDS[deed ?? 'DISLIKE']} ${names[0]}`}, but people who tried it often choose this.`,
-  sharedDetails: (words) => `Has some details in common with ${seeds(words)}.`,
-  likeness: (words) =>
-    `${!words.isAkin ? 'Suits a taste for' : words.turn % 2 ? 'In the same vein as' : 'Similar to'} ${seeds(words)}.`,
 };
 
 const titles: Language['titles'] = {
@@ -317,10 +317,10 @@ const titles: Language['titles'] = {
   cart: () => 'Goes with your cart',
   similar: ({ anchor }) => `More like ${anchor}`,
   companions: ({ anchor }) => `Goes with ${anchor}`,
-  because: ({ anchor, deed = 'CHOSE' }) =>
-    deed === 'CART'
+  because: ({ anchor, action = 'CHOSE' }) =>
+    action === 'CART'
       ? `Because you put ${anchor} in your cart`
-      : `Because you ${DEEDS[deed === 'RATING' ? 'LIKE' : deed]} ${anchor}`,
+      : `Because you ${PAST[action === 'RATING' ? 'LIKE' : action]} ${anchor}`,
   moreOf(words) {
     const { anchor, meaning, property } = words;
     const phrase = meaning && MORE[meaning] !== undefined ? MORE[meaning] : phraseFor(words);
@@ -330,8 +330,7 @@ const titles: Language['titles'] = {
 
 export const english: Language = {
   tag: 'en',
-  paths,
-  reasons,
+  sentences,
   titles,
   duration,
   against: (sentence) => `Ranked lower: ${sentence}`,

@@ -7,18 +7,18 @@ import {
   POPULAR_FROM,
   verbForItem,
   verbOf,
-  type Deed,
+  type Action,
   type Language,
   type PathWords,
-  type ReasonWords,
+  type Words,
 } from './language.js';
 
-const { number, counted, list, duration } = formatsOf('de');
+const { number, counted, duration } = formatsOf('de');
 const people = (count: number) => counted(count, 'Person', 'Personen');
 /** "3 Personen haben", "1 Person hat" */
 const peopleHave = (count: number) => counted(count, 'Person hat', 'Personen haben');
 
-const PARTICIPLES: Record<Deed, string> = {
+const PARTICIPLES: Record<Action, string> = {
   LIKE: 'gefallen',
   DISLIKE: 'nicht gefallen',
   VIEW: 'angesehen',
@@ -109,15 +109,16 @@ const INTERESTS: Partial<Record<Cause, (topic: string) => string>> = {
   INFERRED_DISINTEREST: (topic) => `Deine anderen Interessen sprechen gegen ${topic}`,
 };
 
-const did = (deed: Deed, rating: number) => (deed === 'RATING' ? `mit ${number(rating)} bewertet` : PARTICIPLES[deed]);
+const did = (action: Action, rating: number) =>
+  action === 'RATING' ? `mit ${number(rating)} bewertet` : PARTICIPLES[action];
 /** What pleased somebody is the subject of its clause. */
-const isOpinion = (deed: Deed) => deed === 'LIKE' || deed === 'DISLIKE';
-const youDid = (name: string, deed: Deed, rating: number) =>
-  `${isOpinion(deed) ? 'Dir hat' : 'Du hast'} ${name} ${did(deed, rating)}`;
+const isOpinion = (action: Action) => action === 'LIKE' || action === 'DISLIKE';
+const youDid = (name: string, action: Action, rating: number) =>
+  `${isOpinion(action) ? 'Dir hat' : 'Du hast'} ${name} ${did(action, rating)}`;
 /** A column's name has no known gender, so it stands before a colon. */
-const fact = ({ meaning, property, value }: Pick<PathWords, 'meaning' | 'property' | 'value'>) =>
+const fact = ({ meaning, property, value }: Pick<Words, 'meaning' | 'property' | 'value'>) =>
   `${(meaning && PHRASES[meaning]) ?? `${capitalised(property)}:`} ${value}`;
-const nearness = ({ meaning, property }: Pick<PathWords, 'meaning' | 'property'>) =>
+const nearness = ({ meaning, property }: Pick<Words, 'meaning' | 'property'>) =>
   meaning === 'time'
     ? 'aus derselben Zeit'
     : meaning === 'price'
@@ -125,26 +126,75 @@ const nearness = ({ meaning, property }: Pick<PathWords, 'meaning' | 'property'>
       : `ähnlich bei „${property}“`;
 const filed = ({ value }: PathWords) => `Gehört zu „${value}“.`;
 const regarding = ({ property }: PathWords) => property && ` bei „${capitalised(property)}“`;
-const linkTo = (meaning: Meaning | undefined, side: 0 | 1) => (meaning && LINKS[meaning]?.[side]) ?? 'verbunden mit';
 const tendTo = (verb: string) => (words: PathWords) => `Leute wie du ${verb}${words.value ? ` (${fact(words)})` : ''}.`;
 const sharing = ({ count, property, value }: PathWords) =>
   `${people(count)} wie du (${capitalised(property)}: ${value})`;
 const alike = ({ count }: PathWords) => `${people(count)}, die wie du bewerten,`;
 const ratedBy = (who: typeof sharing, how: string) => (words: PathWords) =>
   `${who(words)} haben dies ${how} als üblich bewertet.`;
-const linked = (side: 0 | 1) => (words: PathWords) =>
-  `${words.opening}. ${capitalised(linkTo(words.meaning, side))} ${words.seed}: ${words.item}.`;
-
 const every = (days: number) => (days < 2 ? 'jeden Tag' : `alle ${duration(days)}`);
 
-const paths: Language['paths'] = {
-  OPENING: ({ cause = 'LIKE', deed = 'LIKE', seed, rating }) =>
-    INTERESTS[cause]?.(seed) ?? (deed === 'SIMILAR' ? `Du siehst dir ${seed} an` : youDid(seed, deed, rating)),
-  SHARED_FACT: (words) =>
-    words.meaning && PHRASES[words.meaning]
-      ? `${words.opening}, ebenfalls ${fact(words)}.`
-      : `${words.opening}. Beide haben ${fact(words)}.`,
-  NEAR_VALUE: (words) => `${words.opening}, und dies ist ${nearness(words)}.`,
+const openingOf = ({ cause = 'LIKE', action = 'LIKE', seed, rating }: Words) =>
+  INTERESTS[cause]?.(seed) ?? (action === 'SIMILAR' ? `Du siehst dir ${seed} an` : youDid(seed, action, rating));
+
+/** "Alien, den du gesehen hast", "Dune und 2 weitere Bücher, die dir gefallen haben". With a noun, only after "wie". */
+function seeds({ seed, secondSeed, otherSeeds, kind, action, rating }: Words): string {
+  const [, plural = '', pronouns] = kind ? NOUNS[kind] : [];
+  const rest = otherSeeds ? `${number(otherSeeds)} weitere ${plural}`.trim() : secondSeed;
+  const all = rest ? `${seed} und ${rest}` : seed;
+  if (!action) return otherSeeds ? `${all} aus deinem Verlauf` : all;
+  if (action === 'SIMILAR') return all;
+  const relative = rest ? PLURAL : pronouns;
+  const done = did(action, rating);
+  if (!relative) return `${all} (${isOpinion(action) ? 'hat dir' : 'hast du'} ${done})`;
+  if (!isOpinion(action)) return `${all}, ${relative.object} du ${done} hast`;
+  return `${all}, ${relative.subject} dir ${done} ${relative === PLURAL ? 'haben' : 'hat'}`;
+}
+
+/**
+ * Makes a sentence of a phrase that compares the item with its seeds. For a reason it is "Ähnlich beschrieben wie
+ * Alien, der dir gefallen hat", and for a path "Dir hat Alien gefallen, und dies ist ähnlich beschrieben".
+ */
+const comparison =
+  (verb: string) =>
+  (words: Words, phrase: string, conjunction = ' wie') =>
+    words.opening
+      ? `${words.opening}, und dies ${verb}${phrase}.`
+      : `${capitalised(phrase)}${conjunction} ${seeds(words)}.`;
+const thisIs = comparison('ist ');
+const thisDoes = comparison('');
+
+const shared = (words: Words, phrase: string) =>
+  words.opening ? `${words.opening}, ebenfalls ${phrase}.` : `${capitalised(phrase)}, wie ${seeds(words)}.`;
+
+const linked = (side: 0 | 1) => (words: Words) => {
+  const link = capitalised((words.meaning && LINKS[words.meaning]?.[side]) ?? 'verbunden mit');
+  return words.opening ? `${words.opening}. ${link} ${words.seed}: ${words.item}.` : `${link} ${seeds(words)}.`;
+};
+
+function alsoChosen(words: Words): string {
+  const { opening, count, seed, isLetdown, action = 'CHOSE', phrasing = 0 } = words;
+  if (count)
+    return `${opening}, ${isLetdown ? 'aber' : 'und'} ${people(count)}, die das auch kennen, haben dies gewählt.`;
+  if (isLetdown) return `${openingOf(words)}, aber wer das kennt, wählt oft dies.`;
+  if (action === 'CART' || phrasing % 3 === 2 || (action === 'SIMILAR' && phrasing % 3 === 1))
+    return sentences.ALSO_CHOSEN_AGAINST(words);
+  if (phrasing % 3 === 1) return `Oft zusammen gewählt mit ${seeds(words)}.`;
+  return action === verbOf(action)
+    ? `Beliebt bei Leuten, die wie du ${seed} ${PARTICIPLES[action]} haben.`
+    : `Beliebt bei Fans von ${seeds(words)}.`;
+}
+
+const sentences: Language['sentences'] = {
+  OPENING: openingOf,
+  SHARED_FACT(words) {
+    const { opening, property, meaning } = words;
+    if (!property) return thisDoes(words, 'hat einige Details gemeinsam', ' mit');
+    return opening && !(meaning && PHRASES[meaning])
+      ? `${opening}. Beide haben ${fact(words)}.`
+      : shared(words, fact(words));
+  },
+  NEAR_VALUE: (words) => thisIs(words, nearness(words)),
   LINK_FROM_SEED: linked(0),
   LINK_TO_SEED: linked(1),
   INTEREST_IN_ITEM: ({ opening }) => `${opening}.`,
@@ -154,21 +204,30 @@ const paths: Language['paths'] = {
   BROADER_INTEREST: (words) => `${filed(words)} ${words.opening}, ein Teilgebiet davon.`,
   RELATED_INTEREST: (words) =>
     `${filed(words)} ${words.opening}, ${words.ancestor ? `und beides fällt unter „${words.ancestor}“` : 'ein verwandtes Thema'}.`,
-  ALSO_CHOSEN: ({ opening, isLetdown, count }) =>
-    `${opening}, ${isLetdown ? 'aber' : 'und'} ${people(count)}, die das auch kennen, haben dies gewählt.`,
-  ALSO_CHOSEN_AGAINST: ({ opening }) => `${opening}, und dies spricht dieselben Leute an.`,
-  LATENT_TASTE: ({ opening }) => `${opening}, und dies trifft einen ähnlichen Geschmack.`,
-  SHARED_PHRASE: ({ opening, value }) => `${opening}, und beides erwähnt „${value}“.`,
-  SHARED_TOPIC: ({ opening, value }) => `${opening}, ebenfalls zum Thema „${value}“.`,
-  SHARED_WORDS: ({ opening }) => `${opening}, und dies ist ähnlich beschrieben.`,
-  CHOSEN_NEXT: ({ opening, count }) => `${opening}, und ${peopleHave(count)} danach dies gewählt.`,
-  NEXT_IN_SERIES: ({ opening, value }) => `${opening}, und hiermit geht ${value} weiter.`,
-  BOUGHT_TOGETHER: ({ count, seed }) => `${peopleHave(count)} dies zusammen mit ${seed} gekauft.`,
-  OWN_HABIT: ({ deed, days }) => `Das hast du bisher etwa ${every(days)} ${PARTICIPLES[verbOf(deed)]}.`,
-  COMMON_HABIT: ({ deed, days }) =>
-    `Das hast du schon ${PARTICIPLES[verbOf(deed)]}, und andere tun das etwa ${every(days)} wieder.`,
-  CHOSEN_BEFORE: ({ deed }) => `Das hast du schon ${PARTICIPLES[verbOf(deed)]}.`,
-  SEEN_BEFORE: ({ deed = 'VIEW', rating }) => `${youDid('das schon', deed, rating)}.`,
+  ALSO_CHOSEN: alsoChosen,
+  ALSO_CHOSEN_AGAINST: (words) => thisDoes(words, 'spricht dieselben Leute an'),
+  LATENT_TASTE(words) {
+    if (!words.isAkin) return thisDoes(words, 'trifft denselben Geschmack');
+    return (words.phrasing ?? 0) % 2 ? `Ganz in der Art von ${seeds(words)}.` : thisIs(words, 'ähnlich');
+  },
+  SHARED_PHRASE: (words) => thisDoes(words, `erwähnt ebenfalls „${words.value}“`, ', wie'),
+  SHARED_TOPIC: (words) => shared(words, `zum Thema „${words.value}“`),
+  SHARED_WORDS: (words) => thisIs(words, 'ähnlich beschrieben'),
+  CHOSEN_NEXT: (words) =>
+    words.count === undefined
+      ? `Wer ${words.seed} ${PARTICIPLES[verbOf(words.action)]} hat, hat danach oft dies ${PARTICIPLES[verbForItem(words)]}.`
+      : `${words.opening}, und ${peopleHave(words.count)} danach dies gewählt.`,
+  NEXT_IN_SERIES: (words) =>
+    words.opening ? `${words.opening}, und hiermit geht ${words.value} weiter.` : `Folgt auf ${seeds(words)}.`,
+  BOUGHT_TOGETHER: (words) =>
+    words.count === undefined
+      ? `Oft zusammen gekauft mit ${words.action === 'CART' ? `${words.seed} in deinem Warenkorb` : seeds(words)}.`
+      : `${peopleHave(words.count)} dies zusammen mit ${words.seed} gekauft.`,
+  OWN_HABIT: ({ action, days }) => `Das hast du bisher etwa ${every(days)} ${PARTICIPLES[verbOf(action)]}.`,
+  COMMON_HABIT: ({ action, days }) =>
+    `Das hast du schon ${PARTICIPLES[verbOf(action)]}, und andere tun das etwa ${every(days)} wieder.`,
+  CHOSEN_BEFORE: ({ action }) => `Das hast du schon ${PARTICIPLES[verbOf(action)]}.`,
+  SEEN_BEFORE: ({ action = 'VIEW', rating }) => `${youDid('das schon', action, rating)}.`,
   SIMILAR_CONTEXT: ({ count, seed }) =>
     `${people(count)} ${seed ? `aus dem Umfeld von ${seed}` : 'aus deinem Umfeld'} haben damit zu tun.`,
   SIMILAR_PROFILE: ({ count }) => `${people(count)} mit einem Profil wie deinem haben dies gewählt.`,
@@ -198,59 +257,14 @@ const paths: Language['paths'] = {
   LATEST_CHOICE: ({ count }) => `${peopleHave(count)} dies zuletzt gewählt.`,
   UNTRIED: () => 'Das hat noch niemand gewählt.',
   UNNAMED_LIKENESS: ({ opening }) => `${opening}, und dies ist ähnlich.`,
-  UNNAMED_SEED: ({ deed = 'VIEW' }) =>
-    `Ähnlich wie etwas, das ${isOpinion(deed) ? `dir früher ${PARTICIPLES[deed]} hat` : `du früher ${PARTICIPLES[deed]} hast`}.`,
+  UNNAMED_SEED: ({ action = 'VIEW' }) =>
+    `Ähnlich wie etwas, das ${isOpinion(action) ? `dir früher ${PARTICIPLES[action]} hat` : `du früher ${PARTICIPLES[action]} hast`}.`,
   UNNAMED_INTEREST: ({ cause }) =>
     cause?.endsWith('DISINTEREST')
       ? 'Das liegt weiter von deinen Interessen entfernt.'
       : 'Das passt zu deinen Interessen.',
   FEATURED: () => 'Empfohlen.',
   HELD_BACK: () => 'Wird hier seltener gezeigt.',
-};
-
-/** "Alien, den du gesehen hast", "Dune und 2 weitere Bücher, die dir gefallen haben". With a noun, only after "wie". */
-function seeds({ names, others, kind, deed, rating }: ReasonWords): string {
-  const [, plural = '', pronouns] = kind ? NOUNS[kind] : [];
-  const all = list(others > 0 ? [...names, `${number(others)} weitere ${plural}`.trim()] : names);
-  if (!deed) return others > 0 ? `${all} aus deinem Verlauf` : all;
-  if (deed === 'SIMILAR') return all;
-  const relative = names.length + others > 1 ? PLURAL : pronouns;
-  const done = did(deed, rating);
-  if (!relative) return `${all} (${isOpinion(deed) ? 'hat dir' : 'hast du'} ${done})`;
-  if (!isOpinion(deed)) return `${all}, ${relative.object} du ${done} hast`;
-  return `${all}, ${relative.subject} dir ${done} ${relative === PLURAL ? 'haben' : 'hat'}`;
-}
-
-const link = (side: 0 | 1) => (words: ReasonWords) => `${capitalised(linkTo(words.meaning, side))} ${seeds(words)}.`;
-
-const reasons: Language['reasons'] = {
-  sharedFact: (words) => `${capitalised(fact(words))}, wie ${seeds(words)}.`,
-  nearValue: (words) => `${capitalised(nearness(words))} wie ${seeds(words)}.`,
-  linkFromSeed: link(0),
-  linkToSeed: link(1),
-  sharedAudience(words) {
-    const { names, deed = 'CHOSE', turn } = words;
-    if (deed === 'DISLIKE' || deed === 'CART' || turn % 3 === 2 || (deed === 'SIMILAR' && turn % 3 === 1))
-      return `Spricht dieselben Leute an wie ${seeds(words)}.`;
-    if (turn % 3 === 1) return `Oft zusammen gewählt mit ${seeds(words)}.`;
-    const isUse = !['LIKE', 'RATING', 'SIMILAR', 'VIEW'].includes(deed);
-    return isUse
-      ? `Beliebt bei Leuten, die wie du ${names[0]} ${PARTICIPLES[deed]} haben.`
-      : `Beliebt bei Fans von ${seeds(words)}.`;
-  },
-  followed: (words) =>
-    `Wer ${words.names[0]} ${PARTICIPLES[verbOf(words.deed)]} hat, hat danach oft dies ${PARTICIPLES[verbForItem(words)]}.`,
-  sharedPhrase: (words) => `Erwähnt ebenfalls „${words.value}“, wie ${seeds(words)}.`,
-  sharedTopic: (words) => `Ebenfalls zum Thema „${words.value}“, wie ${seeds(words)}.`,
-  sharedWords: (words) => `Ähnlich beschrieben wie ${seeds(words)}.`,
-  nextInSeries: (words) => `Folgt auf ${seeds(words)}.`,
-  boughtTogether: (words) =>
-    `Oft zusammen gekauft mit ${words.deed === 'CART' ? `${words.names[0]} in deinem Warenkorb` : seeds(words)}.`,
-  despite: ({ names, deed = 'DISLIKE', rating }) =>
-    `${youDid(names[0], deed, rating)}, aber wer das kennt, wählt oft dies.`,
-  sharedDetails: (words) => `Hat einige Details gemeinsam mit ${seeds(words)}.`,
-  likeness: (words) =>
-    `${!words.isAkin ? 'Trifft denselben Geschmack wie' : words.turn % 2 ? 'Ganz in der Art von' : 'Ähnlich wie'} ${seeds(words)}.`,
 };
 
 const titles: Language['titles'] = {
@@ -262,17 +276,16 @@ const titles: Language['titles'] = {
   cart: () => 'Passt zu deinem Warenkorb',
   similar: ({ anchor }) => `Mehr wie ${anchor}`,
   companions: ({ anchor }) => `Passt zu ${anchor}`,
-  because: ({ anchor, deed = 'CHOSE' }) =>
-    isOpinion(deed) || deed === 'RATING'
+  because: ({ anchor, action = 'CHOSE' }) =>
+    isOpinion(action) || action === 'RATING'
       ? `Weil dir ${anchor} gefallen hat`
-      : `Weil du ${anchor} ${PARTICIPLES[deed]} hast`,
+      : `Weil du ${anchor} ${PARTICIPLES[action]} hast`,
   moreOf: (words) => `Mehr ${fact({ ...words, value: words.anchor })}`,
 };
 
 export const german: Language = {
   tag: 'de',
-  paths,
-  reasons,
+  sentences,
   titles,
   duration,
   against: (sentence) => `Niedriger eingestuft: ${sentence}`,

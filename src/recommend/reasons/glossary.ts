@@ -38,13 +38,20 @@ interface ItemKind {
   readonly isChosen: boolean;
 }
 
+interface Names {
+  readonly ofNodes: Map<Node, string>;
+  readonly ofProperties: Map<Node, string>;
+}
+
+/** A request may ask for any language, so names are kept in only so many. */
+const LANGUAGES_KEPT = 8;
+
 /** What sentences need to know of properties, facts and items. It lasts until the catalogue changes. */
 export class Glossary {
   readonly #meanings = new Map<Node, { meaning?: Meaning }>();
   readonly #saliences = new Map<Feature, number>();
   readonly #resources = new Map<Node, ItemKind>();
-  readonly #names = new Map<Node, string>();
-  readonly #propertyNames = new Map<Node, string>();
+  readonly #names = new Map<string | undefined, Names>();
 
   constructor(private readonly graph: UserItemGraph) {}
 
@@ -74,13 +81,14 @@ export class Glossary {
 
   /** Its label, without what only tells it from its namesakes. */
   nameOf(node: Node, language?: string): string {
-    const read = () => this.graph.resources.label(node, language).replace(QUALIFIER, '');
-    return language ? read() : (this.#names.get(node) ?? memo(this.#names, node, read));
+    const { ofNodes } = this.#namesIn(language);
+    return (
+      ofNodes.get(node) ?? memo(ofNodes, node, () => this.graph.resources.label(node, language).replace(QUALIFIER, ''))
+    );
   }
 
   propertyName(predicate: Node, language?: string): string {
-    const read = () => propertyName(this.graph, predicate, language);
-    return language ? read() : (this.#propertyNames.get(predicate) ?? memo(this.#propertyNames, predicate, read));
+    return memo(this.#namesIn(language).ofProperties, predicate, () => propertyName(this.graph, predicate, language));
   }
 
   /** What sort of thing an item is, and what people do with it: as set for one of its classes, or else by their names. */
@@ -103,6 +111,11 @@ export class Glossary {
         return { kind, verb: chosen ?? (kind ? verbOfKind(kind) : 'CHOSE'), isChosen: chosen !== undefined };
       })
     );
+  }
+
+  #namesIn(language?: string): Names {
+    if (this.#names.size > LANGUAGES_KEPT) this.#names.clear();
+    return memo(this.#names, language, () => ({ ofNodes: new Map(), ofProperties: new Map() }));
   }
 
   #judge(feature: Feature): number {

@@ -3,60 +3,66 @@ import { VERBS, type Verb } from '../../knowledge/definitions/verbs.js';
 import type { SentenceShape } from '../../knowledge/definitions/wording.js';
 import type { Kind, Meaning } from '../../knowledge/naming/meanings.js';
 import type { Wording } from '../paths/path.js';
-import type { PathClaim } from '../paths/weighted-path.js';
 
-/** What somebody did to an item, as a sentence says it. SIMILAR is for the item that others should be like. */
-export type Deed = Verb | 'LIKE' | 'DISLIKE' | 'VIEW' | 'CART' | 'RATING' | 'SIMILAR';
+/** What somebody did to a seed, as a sentence says it. SIMILAR is for the item that others should be like. */
+export type Action = Verb | 'LIKE' | 'DISLIKE' | 'VIEW' | 'CART' | 'RATING' | 'SIMILAR';
 
-/** A path's wording with every node in words. */
-export interface PathWords extends Pick<Wording, 'cause' | 'isLetdown' | 'condition'> {
-  readonly deed?: Deed;
+/** What a sentence is made from, with every node in words. */
+export interface Words extends Pick<Wording, 'cause' | 'isLetdown'> {
+  /** What a path's sentence begins with, such as "You liked Alien". A reason has none, and ends with its seeds. */
+  readonly opening?: string;
   readonly seed: string;
-  readonly item: string;
+  readonly action?: Action;
+  readonly rating: number;
+  readonly item?: string;
   readonly value: string;
-  readonly ancestor: string;
   /** The property's name, and what it means where that is known. */
   readonly property: string;
   readonly meaning?: Meaning;
+  /** How many people a path passes through. A reason gathers several paths, and gives no number. */
+  readonly count?: number;
+  /** A reason names both of two seeds, and of more it names the first and counts the others. */
+  readonly secondSeed?: string;
+  readonly otherSeeds?: number;
+  /** What sort of thing the seeds are, and whether the item is one too. */
+  readonly kind?: Kind;
+  readonly isAkin?: boolean;
+  /** Chooses among ways to say the same thing, so that neighbouring reasons differ. */
+  readonly phrasing?: number;
+}
+
+/** The words of one path, which fill every placeholder of a template. */
+export interface PathWords extends Words, Pick<Wording, 'condition'> {
+  readonly opening: string;
+  readonly item: string;
+  readonly ancestor: string;
   readonly count: number;
-  readonly rating: number;
   readonly days: number;
   /** The days in words, such as "4 weeks". */
   readonly interval: string;
-  /** The clause that most sentences begin with, which the admin may have replaced. */
-  readonly opening: string;
 }
 
-/** What a reason says of the items that it rests on. */
-export type Claim =
-  /** They share a fact with the item, or have a number or a date near its own. */
-  | 'sharedFact'
-  | 'nearValue'
-  /** A fact of the first names the item, or the other way round. */
-  | 'linkFromSeed'
-  | 'linkToSeed'
-  /** The same people chose both, though the asker did not like theirs. */
-  | 'despite'
+/** What a reason can say of the items that it rests on, each with the shape whose sentence says it. */
+export const CLAIM_SHAPES = {
+  sharedFact: 'SHARED_FACT',
   /** They share facts that no sentence may name. */
-  | 'sharedDetails'
-  /** Their texts share a phrase, which is what both are about or is only mentioned. */
-  | 'sharedTopic'
-  | 'sharedPhrase'
-  | PathClaim;
+  sharedDetails: 'SHARED_FACT',
+  nearValue: 'NEAR_VALUE',
+  linkFromSeed: 'LINK_FROM_SEED',
+  linkToSeed: 'LINK_TO_SEED',
+  sharedAudience: 'ALSO_CHOSEN',
+  /** The same people chose both, though the asker did not like theirs. */
+  despite: 'ALSO_CHOSEN',
+  likeness: 'LATENT_TASTE',
+  sharedWords: 'SHARED_WORDS',
+  followed: 'CHOSEN_NEXT',
+  nextInSeries: 'NEXT_IN_SERIES',
+  boughtTogether: 'BOUGHT_TOGETHER',
+} as const;
+export type Claim = keyof typeof CLAIM_SHAPES;
 
-export interface ReasonWords extends Pick<PathWords, 'value' | 'property' | 'meaning' | 'rating'> {
-  /** Of one item, or of two. */
-  readonly names: readonly string[];
-  /** How many more there are. */
-  readonly others: number;
-  readonly kind?: Kind;
-  /** Whether they are the same sort of thing as the item. */
-  readonly isAkin: boolean;
-  /** Undefined where the asker did different things to them, or where the sentence must be short. */
-  readonly deed?: Deed;
-  /** Chooses among ways to say the same thing, so that neighbouring reasons differ. */
-  readonly turn: number;
-}
+/** The shapes that word both a path and a reason. */
+export type SeedShape = (typeof CLAIM_SHAPES)[Claim] | 'ALSO_CHOSEN_AGAINST' | 'SHARED_PHRASE' | 'SHARED_TOPIC';
 
 /** What a row of a page holds. */
 export type Topic =
@@ -72,22 +78,21 @@ export type Topic =
   | 'because'
   | 'moreOf';
 
-export interface TitleWords extends Pick<PathWords, 'deed' | 'property' | 'meaning'> {
+export interface TitleWords extends Pick<Words, 'action' | 'property' | 'meaning'> {
   readonly anchor: string;
 }
 
 /** For a sentence about what people do with an item, which an opinion or a click does not tell. */
-export const verbOf = (deed?: Deed): Verb => VERBS.find((verb) => verb === deed) ?? 'CHOSE';
+export const verbOf = (action?: Action): Verb => VERBS.find((verb) => verb === action) ?? 'CHOSE';
 
 /** Nobody listens to a film because they listened to a band. */
-export const verbForItem = ({ deed, isAkin }: ReasonWords): Verb => (isAkin ? verbOf(deed) : 'CHOSE');
+export const verbForItem = ({ action, isAkin }: Words): Verb => (isAkin ? verbOf(action) : 'CHOSE');
 
 /** The built-in sentences of one language. */
 export interface Language {
   /** As BCP 47 has it. */
   readonly tag: string;
-  readonly paths: Record<SentenceShape, (words: PathWords) => string>;
-  readonly reasons: Record<Claim, (words: ReasonWords) => string>;
+  readonly sentences: { [Shape in SentenceShape]: (words: Shape extends SeedShape ? Words : PathWords) => string };
   readonly titles: Record<Topic, (words: TitleWords) => string>;
   readonly duration: (days: number) => string;
   /** Marks a reason that lowers the score. */
@@ -112,7 +117,6 @@ const PERIODS = [
 export function formatsOf(tag: string) {
   const numbers = new Intl.NumberFormat(tag);
   const plurals = new Intl.PluralRules(tag);
-  const lists = new Intl.ListFormat(tag);
   const durations = new Map<string, Intl.NumberFormat>();
   const remembered = <T>(format: (number: number) => T) => {
     const known: T[] = [];
@@ -135,7 +139,6 @@ export function formatsOf(tag: string) {
         () => new Intl.NumberFormat(tag, { style: 'unit', unit, unitDisplay: 'long' }),
       ).format(Math.round(days / length));
     },
-    list: (parts: readonly string[]) => (parts.length === 1 ? parts[0] : lists.format(parts)),
   };
 }
 

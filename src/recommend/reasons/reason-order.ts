@@ -13,8 +13,8 @@ const SHOWN = 3;
 const REPETITION = 0.8;
 /** And what it counts where it names an author, a series or the like. */
 const TELLING_WORTH = 1.5;
-/** A seed has worn thin once this many items have led with it and with nothing but behaviour. */
-const WORN_AFTER = 2;
+/** A seed is overexposed once this many items have led with it and with nothing but behaviour. */
+const OVEREXPOSED_AFTER = 2;
 
 export interface Reasons {
   readonly count: number;
@@ -28,7 +28,7 @@ const factOf = ({ salience, lead }: ReasonGroup) => (salience > 0 ? lead.feature
 export class PageReasons {
   readonly #grouper: ReasonGrouper;
   readonly #leaders: ReasonGroup[] = [];
-  readonly #worn: Node[] = [];
+  readonly #overexposed: Node[] = [];
   readonly #order: (a: ReasonGroup, b: ReasonGroup) => number;
 
   constructor(graph: UserItemGraph, profile: Profile, scope: Scope) {
@@ -47,7 +47,7 @@ export class PageReasons {
    */
   next(item: Node, bundles: readonly PathBundle[]): Reasons {
     const order = this.#order;
-    const groups = this.#grouper.groupsOf(item, bundles, this.#worn);
+    const groups = this.#grouper.groupsOf(item, bundles, this.#overexposed);
     let specificWeight = 0;
     let general: ReasonGroup | undefined;
     let telling: ReasonGroup | undefined;
@@ -85,7 +85,8 @@ export class PageReasons {
     const leader = candidates.at(merits.indexOf(Math.max(...merits)));
     if (!leader) return undefined;
     this.#leaders.push(leader);
-    if (!factOf(leader) && this.#timesLed(leader) === WORN_AFTER) this.#worn.push(leader.bundles[0].anchor);
+    if (!factOf(leader) && this.#timesLed(leader) === OVEREXPOSED_AFTER)
+      this.#overexposed.push(leader.bundles[0].anchor);
     return leader;
   }
 

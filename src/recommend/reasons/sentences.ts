@@ -10,8 +10,16 @@ import type { Step, Wording } from '../paths/path.js';
 import { ratingOf, type Profile, type Seed } from '../profile/profile.js';
 import { english } from './english.js';
 import { german } from './german.js';
-import { glossaryOf } from './glossary.js';
-import type { Claim, Deed, Language, PathWords, ReasonWords } from './language.js';
+import { glossaryOf, type Glossary } from './glossary.js';
+import {
+  CLAIM_SHAPES,
+  type Action,
+  type Claim,
+  type Language,
+  type PathWords,
+  type SeedShape,
+  type Words,
+} from './language.js';
 import type { ReasonGroup } from './reasons.js';
 import { filled, hasGaps, storedTemplate } from './templates.js';
 
@@ -24,9 +32,9 @@ const builtIn = (language = DEFAULT_LANGUAGE) => LANGUAGES[language] ?? LANGUAGE
 
 export const spoken = (language?: string) => builtIn(language) ?? english;
 
-/** A title that ends in a question mark needs no full stop. */
+/** Drops the full stop after a name that ends in a stop or a question mark of its own. */
 const closed = (sentence: string) =>
-  /[.?!]/.test(sentence.charAt(sentence.length - 2)) && sentence.endsWith('.') ? sentence.slice(0, -1) : sentence;
+  '.?!'.includes(sentence.charAt(sentence.length - 2)) && sentence.endsWith('.') ? sentence.slice(0, -1) : sentence;
 
 /** What is said in place of a fact that no sentence may name. The steps still show it. */
 const WITHOUT_FACT: Partial<Record<SentenceShape, SentenceShape>> = {
@@ -36,14 +44,14 @@ const WITHOUT_FACT: Partial<Record<SentenceShape, SentenceShape>> = {
   AVOIDANCE: 'HELD_BACK',
 };
 
-/** A use that was part of an order was a purchase, whatever else people do with such things. */
-export function deedOf(graph: UserItemGraph, cause: Cause | undefined, seed: Node, event?: Row): Deed | undefined {
-  if (cause !== 'CONSUME') return cause?.endsWith('INTEREST') ? undefined : (cause as Deed | undefined);
+/** What the person did to a seed. A use that was part of an order was a purchase, whatever else people do with such things. */
+export function actionOf(graph: UserItemGraph, cause: Cause | undefined, seed: Node, event?: Row): Action | undefined {
+  if (cause !== 'CONSUME') return cause?.endsWith('INTEREST') ? undefined : (cause as Action | undefined);
   const { verb, isChosen } = glossaryOf(graph).kindOfItem(seed);
   return !isChosen && event !== undefined && graph.events.order.get(event) ? 'BOUGHT' : verb;
 }
 
-function wordsOf(graph: UserItemGraph, wording: Wording, language?: string): PathWords {
+function pathWords(graph: UserItemGraph, wording: Wording, language?: string): PathWords {
   const { cause, isLetdown, condition, predicate, seed, count = NaN, rating = NaN, days = NaN } = wording;
   const label = (node?: Node) => (node === undefined ? '' : graph.resources.label(node, language));
   const words = {
@@ -54,7 +62,7 @@ function wordsOf(graph: UserItemGraph, wording: Wording, language?: string): Pat
     rating,
     days,
     interval: Number.isNaN(days) ? '' : spoken(language).duration(days),
-    deed: deedOf(graph, cause, seed ?? NONE, wording.event),
+    action: actionOf(graph, cause, seed ?? NONE, wording.event),
     seed: label(seed),
     item: label(wording.item),
     value: label(wording.value),
@@ -63,8 +71,9 @@ function wordsOf(graph: UserItemGraph, wording: Wording, language?: string): Pat
     meaning: predicate === undefined ? undefined : glossaryOf(graph).meaningOf(predicate),
     opening: '',
   };
+  if (!seed) return words;
   const template = openingTemplate(graph, wording, language);
-  if (seed) words.opening = template ? filled(template.text, words) : spoken(language).paths.OPENING(words);
+  words.opening = template ? filled(template.text, words) : spoken(language).sentences.OPENING(words);
   return words;
 }
 
@@ -80,7 +89,7 @@ export function pathSentence(graph: UserItemGraph, wording: Wording, language?: 
   const { shape, predicate, value } = wording;
   const ownWords = textIn(wording.ownWords, language);
   if (ownWords) return ownWords;
-  const words = wordsOf(graph, wording, language);
+  const words = pathWords(graph, wording, language);
   const template = templateFor(graph, wording, language);
   if (template && !(wording.isRedacted && hasGaps(template.text, words)))
     return { ...template, text: closed(filled(template.text, words)) };
@@ -89,32 +98,27 @@ export function pathSentence(graph: UserItemGraph, wording: Wording, language?: 
     plainer &&
     predicate !== undefined &&
     !glossaryOf(graph).isFitToName(predicate, shape === 'SHARED_FACT' ? value : undefined);
-  const { paths, tag } = spoken(language);
-  return { text: closed(paths[isUnfit ? plainer : shape](words)), language: tag };
+  const { sentences, tag } = spoken(language);
+  return { text: closed(sentences[isUnfit ? plainer : shape](words)), language: tag };
 }
 
-/** What several seeds have in common: all that the sentence can say was done to each of them. */
-function commonDeed(graph: UserItemGraph, seeds: readonly Seed[]): Deed | undefined {
-  const deeds = seeds.map(({ kind, item, event }) => deedOf(graph, kind, item, event));
-  if (seeds.length === 1) return deeds[0];
-  const opinions = deeds.map((deed, n) => (deed !== 'RATING' ? deed : seeds[n].weight > 0 ? 'LIKE' : 'DISLIKE'));
-  return opinions.every((deed) => deed === opinions[0]) ? opinions[0] : undefined;
+/** All that a sentence can say was done to each of several seeds. */
+function commonAction(graph: UserItemGraph, seeds: readonly Seed[]): Action | undefined {
+  const [first, ...rest] = seeds.map(({ kind, item, event, weight }) => {
+    const action = actionOf(graph, kind, item, event);
+    return action !== 'RATING' ? action : weight > 0 ? 'LIKE' : 'DISLIKE';
+  });
+  return rest.every((action) => action === first) ? first : undefined;
 }
 
 /** The name of a seed, in a sentence about an item that may be called the same. */
-function nameBeside(graph: UserItemGraph, seed: Node, item: Node, language?: string): string {
-  const glossary = glossaryOf(graph);
+function nameBeside(graph: UserItemGraph, glossary: Glossary, seed: Node, item: Node, language?: string): string {
   const { kind } = glossary.kindOfItem(seed);
   const short = glossary.nameOf(seed, language);
   if (short !== glossary.nameOf(item, language)) return spoken(language).name(short, kind);
   const label = graph.resources.label(seed, language);
   return spoken(language).name(label, kind, label === short && kind !== glossary.kindOfItem(item).kind);
 }
-
-const PHRASE_CLAIMS: Partial<Record<SentenceShape, Claim>> = {
-  SHARED_TOPIC: 'sharedTopic',
-  SHARED_PHRASE: 'sharedPhrase',
-};
 
 /** A reason for an item, as it stands on a page. */
 export interface PlacedReason {
@@ -126,54 +130,68 @@ export interface PlacedReason {
   leadWording(): Wording;
 }
 
-/** Where the admin has a template for the lead path, or for its opening, the reason is said in their words. */
+function reasonWords(graph: UserItemGraph, seeds: readonly Seed[], reason: PlacedReason, language?: string): Words {
+  const { item, group } = reason;
+  const { claim, lead, salience } = group;
+  const glossary = glossaryOf(graph);
+  const propertyPath = salience > 0 ? graph.features.propertyPath.get(lead.feature) : NONE;
+  const meaning = propertyPath ? glossary.meaningOf(propertyPath) : undefined;
+  // Which phrase two texts share is worked out only for the reasons that are shown.
+  const phrase = claim === 'sharedWords' ? reason.leadWording().value : undefined;
+  const named = propertyPath ? graph.features.value.get(lead.feature) : phrase;
+  const value = named ? glossary.nameOf(named, language) : '';
+  const first = seeds[0];
+  const { kind } = glossary.kindOfItem(first.item);
+  const isAlone = seeds.length === 1;
+  return {
+    isLetdown: claim === 'despite',
+    seed: nameBeside(graph, glossary, first.item, item, language),
+    secondSeed: seeds.length === 2 ? nameBeside(graph, glossary, seeds[1].item, item, language) : undefined,
+    otherSeeds: seeds.length > 2 ? seeds.length - 1 : 0,
+    action: isAlone ? actionOf(graph, first.kind, first.item, first.event) : commonAction(graph, seeds),
+    rating: ratingOf(graph, first) ?? NaN,
+    kind: isAlone || seeds.every((seed) => glossary.kindOfItem(seed.item).kind === kind) ? kind : undefined,
+    isAkin: kind === glossary.kindOfItem(item).kind,
+    value: meaning === 'basis' ? spoken(language).name(value, 'book') : value,
+    property: propertyPath ? glossary.propertyName(propertyPath, language) : '',
+    meaning,
+    phrasing: reason.turn,
+  };
+}
+
+function shapeOf(claim: Claim, reason: PlacedReason, { action }: Words): SeedShape {
+  if (claim === 'sharedAudience' && action === 'DISLIKE') return 'ALSO_CHOSEN_AGAINST';
+  const ofText = claim === 'sharedWords' && reason.leadWording().shape;
+  return ofText === 'SHARED_TOPIC' || ofText === 'SHARED_PHRASE' ? ofText : CLAIM_SHAPES[claim];
+}
+
+const isReworded = (graph: FactGraph, wording: Wording, language?: string) =>
+  (templateFor(graph, wording, language) ?? openingTemplate(graph, wording, language)) !== undefined;
+
+/** Says a reason's claim of all its seeds. One that has no claim, or that the admin has reworded, says its lead path. */
 export function reasonSentence(
   graph: UserItemGraph,
   profile: Profile,
   reason: PlacedReason,
   language?: string,
 ): Sentence {
-  const { lead, bundles, salience, contribution } = reason.group;
-  // Which phrase two texts share is worked out only for the reasons that are shown.
-  const phrase = reason.group.claim === 'sharedWords' ? reason.leadWording() : undefined;
-  const claim = phrase ? (PHRASE_CLAIMS[phrase.shape] ?? 'sharedWords') : reason.group.claim;
-  const isTheirs = (wording: Wording) =>
-    templateFor(graph, wording, language) ?? openingTemplate(graph, wording, language);
-  if (!claim || (hasTemplates(graph) && isTheirs(reason.leadWording())))
+  const { claim, bundles, contribution } = reason.group;
+  if (!claim || (hasTemplates(graph) && isReworded(graph, reason.leadWording(), language)))
     return pathSentence(graph, reason.leadWording(), language);
 
-  const glossary = glossaryOf(graph);
-  const { reasons, name, against, tag } = spoken(language);
+  const { sentences, against, tag } = spoken(language);
   const seeds = bundles.map(({ anchor }) => profile.seeds.get(anchor)).filter((seed) => seed !== undefined);
-  const propertyPath = salience > 0 ? graph.features.propertyPath.get(lead.feature) : NONE;
-  const meaning = propertyPath ? glossary.meaningOf(propertyPath) : undefined;
-  const named = propertyPath ? graph.features.value.get(lead.feature) : phrase?.value;
-  const value = named ? glossary.nameOf(named, language) : '';
-  const { kind } = glossary.kindOfItem(seeds[0].item);
-  const names = seeds
-    .slice(0, seeds.length === 2 ? 2 : 1)
-    .map(({ item }) => nameBeside(graph, item, reason.item, language));
-  const words: ReasonWords = {
-    names,
-    others: seeds.length - names.length,
-    kind: seeds.every(({ item }) => glossary.kindOfItem(item).kind === kind) ? kind : undefined,
-    isAkin: kind === glossary.kindOfItem(reason.item).kind,
-    deed: commonDeed(graph, seeds),
-    rating: ratingOf(graph, seeds[0]) ?? NaN,
-    value: meaning === 'basis' ? name(value, 'book') : value,
-    property: propertyPath ? glossary.propertyName(propertyPath, language) : '',
-    meaning,
-    turn: reason.turn,
-  };
-  const whole = reasons[claim](words);
+  const words = reasonWords(graph, seeds, reason, language);
+  const say = sentences[shapeOf(claim, reason, words)];
+  const whole = say(words);
   if (contribution < 0) return { text: against(whole), language: tag };
   // Without what they did, a dislike would read as a like.
   const mayShorten = whole.length > LONGEST && seeds[0].weight > 0;
-  const text = mayShorten ? reasons[claim]({ ...words, names: names.slice(0, 1), others: 0, deed: undefined }) : whole;
+  const text = mayShorten ? say({ ...words, secondSeed: undefined, otherSeeds: 0, action: undefined }) : whole;
   return { text: closed(text), language: tag };
 }
 
-/** For a chain that has no template: each of its facts, the way round that it was stated. It is always English. */
+/** Words a chain that has no shape, in English: each of its facts, the way round that it was stated. */
 export function sentenceForSteps(graph: FactGraph, steps: readonly Step[], language?: string): string {
   const clauses = steps.map(({ from, predicate, to, inverse }) => {
     const [subject, object] = (inverse ? [to, from] : [from, to]).map((node) => graph.resources.label(node, language));

@@ -4,7 +4,7 @@ import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Seed } from '../profile/profile.js';
 import { glossaryOf } from './glossary.js';
 import type { Topic } from './language.js';
-import { deedOf, spoken } from './sentences.js';
+import { actionOf, spoken } from './sentences.js';
 
 /** What the title of a row is made from. */
 export interface Heading {
@@ -16,7 +16,7 @@ export interface Heading {
   readonly seed?: Seed;
 }
 
-/** The admin's own title, unless it needs an anchor that the row has not got. */
+/** Words a row's title. The admin's own is used unless it needs an anchor that the row has not got. */
 export function titleOf(
   graph: UserItemGraph,
   heading: Heading,
@@ -32,7 +32,7 @@ export function titleOf(
     return { ...template, text: template.text.replaceAll('{anchor}', () => label) };
   const text = titles[topic]({
     anchor: anchor && !propertyPath ? name(label, glossary.kindOfItem(anchor).kind) : label,
-    deed: seed && deedOf(graph, seed.kind, seed.item, seed.event),
+    action: seed && actionOf(graph, seed.kind, seed.item, seed.event),
     property: propertyPath ? glossary.propertyName(propertyPath, language) : '',
     meaning: propertyPath ? glossary.meaningOf(propertyPath) : undefined,
   });
