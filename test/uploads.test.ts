@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { withoutFlags } from '../src/ingest/importing/remedies.js';
+import { importCommand } from '../src/cli/import.js';
+import { COLUMN_ROLES } from '../src/knowledge/definitions/mapping.js';
+import { ADVISED_OPTIONS, option } from '../src/knowledge/definitions/remedies.js';
 import { running, semrec } from './support/cli.js';
 import { engineWith, openEngine } from './support/engine.js';
 import { FILMS } from './support/films.js';
@@ -111,10 +113,33 @@ describe('a doubt about an upload', () => {
     expect((await ask(IMPORT, { file: { ...file, kindWord: ['perhaps=LIKE'] } })).importFile.addedFeedback).toBe(1);
   });
 
-  it('takes no flag from the text of a cell', () => {
-    expect(withoutFlags('a.csv: the id "x. --force" is odd. Choose another with --item-column.')).toEqual({
-      cause: 'a.csv: the id "x. --force" is odd.',
-      remedies: [{ option: 'columns.item' }],
-    });
+  it('takes no flag from the text of a cell', async () => {
+    const { post } = await serve(await engineWith(FILMS));
+    const file = { name: 'a.csv', base64: btoa('user,item\nzoe,x. --replace') };
+    const [{ message, extensions }] = (await post(IMPORT, { file })).errors;
+    expect(message).toMatch(/ Choose another column with --item-column, or add --force /);
+    expect(extensions.cause).toMatch(
+      /^a\.csv: none of its items .* "x\. --replace", and the catalogue such as "\S+"\.$/,
+    );
+    expect(extensions.remedies).toEqual([{ option: 'columns.item' }, { option: 'force' }]);
+  });
+
+  it('leaves the flags out of notes', async () => {
+    const engine = await engineWith(FILMS);
+    const { notes } = await engine.importUpload({ name: 'a.csv', base64: btoa('user,item\nzoe,dune'), replace: true });
+    expect(notes).toEqual([
+      'a.csv: read every row as LIKE.',
+      'the option replace replaces nothing, since there is no source "a.csv" yet.',
+    ]);
+  });
+
+  it('names only options that both the command and an upload have', async () => {
+    const { ask } = await serve(await openEngine());
+    const { __type } = await ask('{ __type(name: "Upload") { inputFields { name } } }');
+    expect(__type.inputFields.map(({ name }) => name)).toEqual(expect.arrayContaining([...ADVISED_OPTIONS]));
+    const names = [...ADVISED_OPTIONS, ...COLUMN_ROLES.map((role) => `columns.${role}` as const)];
+    expect(importCommand().options.map(({ long }) => long)).toEqual(
+      expect.arrayContaining(names.map((name) => option(name).message)),
+    );
   });
 });

@@ -84,7 +84,7 @@ export async function dryRun(
     `It would add ${additions(plan)}${plan.removed > 0 ? `, and remove ${counted(plan.removed, 'older statement')}` : ''}.`,
     ...skipLines('It would skip', plan),
     ...plan.notes,
-    ...notesOnAccess(plan),
+    ...notesOnAccess(plan).map(({ message }) => message),
     `Read ${found.join(', ') || 'nothing'}. Nothing was imported.`,
   ]);
 }

@@ -1,3 +1,5 @@
+import { remark, worded, type Remark } from './remarks.js';
+
 /** Stable names for what went wrong. GraphQL clients find them in `extensions.code`. */
 export type ErrorCode =
   | 'BAD_USER_INPUT'
@@ -24,15 +26,21 @@ export class SemrecError extends Error {
 
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    said: Remark | string,
     options?: ErrorOptions & { readonly data?: object },
   ) {
-    super(message, options);
-    this.data = options?.data;
+    super(worded(said), options);
+    const isAdvised = typeof said !== 'string' && (said.remedies.length > 0 || said.cause !== said.message);
+    this.data = isAdvised ? { ...options?.data, cause: said.cause, remedies: said.remedies } : options?.data;
   }
 }
 
-export const badInput = (message: string): SemrecError => new SemrecError('BAD_USER_INPUT', message);
+export const badInput = (said: Remark | string): SemrecError => new SemrecError('BAD_USER_INPUT', said);
+
+export function remarkIn({ message, data }: SemrecError): Remark {
+  const { cause = message, remedies = [] }: Partial<Remark> = data ?? {};
+  return { message, cause, remedies };
+}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -41,7 +49,7 @@ export const codeOf = (error: unknown): unknown => (error instanceof Error && 'c
 
 export const placed = (place: string, error: unknown): unknown =>
   error instanceof SemrecError
-    ? new SemrecError(error.code, `${place}: ${error.message}`, { data: error.data })
+    ? new SemrecError(error.code, remark`${place}: ${remarkIn(error)}`, { data: error.data })
     : error;
 
 /** Runs `work`, and puts `place` in front of any complaint that it has about its input. */

@@ -3,8 +3,10 @@ import { basename } from 'node:path';
 import { text as wholeText } from 'node:stream/consumers';
 import { inBatches } from '../../common/collections.js';
 import { badInput, codeOf, messageOf, SemrecError } from '../../common/errors.js';
-import type { ImportPart } from '../../knowledge/definitions/import.js';
+import { advised, remark, worded, type Remark } from '../../common/remarks.js';
+import type { ImportOptions, ImportPart } from '../../knowledge/definitions/import.js';
 import type { MappingFamily, TableMapping } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { isAbsoluteIri } from '../../knowledge/rdf/ids.js';
 import { readRdf } from '../../knowledge/rdf/parsing/any-format.js';
 import { ParseError, type Parsed } from '../../knowledge/rdf/parsing/document.js';
@@ -13,13 +15,14 @@ import { firstRowsOf } from '../readers/table.js';
 import { blankScopeOf, TextFile } from '../readers/text-file.js';
 import { earlierMappings } from '../tables/earlier-mappings.js';
 import type { TableOptions } from '../tables/options.js';
+import type { Parts } from '../tables/parts.js';
 import { opened, readTable } from '../tables/read-table.js';
 import { looksLikeTaxonomy, readTaxonomy } from './taxonomy-file.js';
 
 /** A server takes in a part without a break, so its queries wait that long. */
 const QUADS_A_PART = 250;
 
-export interface FileOptions extends TableOptions {
+export interface FileOptions extends TableOptions, Pick<ImportOptions, 'inPlainWords'> {
   /** What an earlier import or the user has laid down for a source. */
   readonly findMapping?: (source: string, family: MappingFamily) => Promise<TableMapping | undefined>;
   /** By default, each file is a source under its own name. */
@@ -56,18 +59,28 @@ async function isTaxonomy(path: string, text: TextFile, { as }: FileOptions): Pr
   return as !== undefined;
 }
 
-const placeOf = (path: string, { line, message }: ParseError) => `${path}${line ? `:${line}` : ''}: ${message}`;
+const placeOf = (path: string, { line, remark: fault }: ParseError) =>
+  remark`${path}${line ? `:${line}` : ''}: ${fault}`;
+
+/** A fault in one line that nothing else mends can be skipped. */
+function skippable(path: string, error: ParseError): Remark {
+  const placed = placeOf(path, error);
+  return error.line && placed.remedies.length === 0 ? { ...placed, remedies: option('skipInvalid').remedies } : placed;
+}
 
 function fileError(path: string, cause: unknown, encoding = 'UTF-8'): unknown {
   const code = codeOf(cause);
-  const invalid = (message: string) => new SemrecError('INVALID_FILE', message, { cause });
-  if (cause instanceof ParseError) return invalid(placeOf(path, cause));
+  const invalid = (said: Remark | string) => new SemrecError('INVALID_FILE', said, { cause });
+  if (cause instanceof ParseError) return invalid(skippable(path, cause));
   if (cause instanceof SemrecError) return cause;
   if (code === 'ENOENT') return invalid(`${path}: there is no such file`);
-  if (code === 'ERR_ENCODING_NOT_SUPPORTED') return badInput(`--encoding: ${messageOf(cause)}`);
+  if (code === 'ERR_ENCODING_NOT_SUPPORTED') return badInput(remark`${option('encoding')}: ${messageOf(cause)}`);
   if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
     return invalid(
-      `${path}: this is not ${encoding} text; name its encoding with --encoding, such as windows-1252, or utf-16 for Excel's "Unicode text"`,
+      advised(
+        `${path}: this is not ${encoding} text`,
+        remark`; name its encoding with ${option('encoding')}, such as windows-1252, or utf-16 for Excel's "Unicode text"`,
+      ),
     );
   return typeof code === 'string' ? invalid(`${path}: it cannot be read: ${messageOf(cause)}`) : cause;
 }
@@ -77,7 +90,7 @@ async function* contentsOf(
   source: string,
   options: FileOptions,
   onBytes: (count: number) => void,
-): AsyncGenerator<ImportPart | ParseError> {
+): Parts {
   if (isTableFormat(format)) {
     const earlier = await earlierMappings(async (family) => options.findMapping?.(source, family));
     const text = new TextFile(path, options.encoding ?? earlier.form.encoding, onBytes);
@@ -133,6 +146,7 @@ export async function firstLinesOf(path: string, count: number, options: FileOpt
 
 async function* partsOf(files: readonly InputFile[], options: FileOptions): AsyncGenerator<ImportPart> {
   const bytesInAll = files.reduce((total, { size }) => total + size, 0);
+  const { inPlainWords } = options;
   let bytesRead = 0;
   const onBytes = (count: number) => options.onProgress?.((bytesRead += count), bytesInAll);
   for (const file of files) {
@@ -140,8 +154,9 @@ async function* partsOf(files: readonly InputFile[], options: FileOptions): Asyn
     yield { type: 'file', name: file.path, source };
     try {
       for await (const part of contentsOf(file, source, options, onBytes)) {
-        if (!(part instanceof ParseError)) yield part;
-        else if (options.skipInvalid) yield { type: 'skipped', reason: placeOf(file.path, part) };
+        if (!(part instanceof ParseError))
+          yield part.type === 'remark' ? { type: 'note', note: worded(part.remark, inPlainWords) } : part;
+        else if (options.skipInvalid) yield { type: 'skipped', reason: worded(placeOf(file.path, part), inPlainWords) };
         else throw part;
       }
     } catch (error) {

@@ -1,5 +1,7 @@
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import type { Mapping } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
 import type { Tables } from '../../knowledge/index/tables/tables.js';
@@ -42,7 +44,10 @@ export class IdentityCheck {
     const { rows, count, example } = this.#twins;
     if (count > rows / 2)
       throw badInput(
-        `its rows are already there under other ids: ${example}. Give the earlier id column with --item-column, or swap the ids with --replace --force under the earlier --source`,
+        advised(
+          `its rows are already there under other ids: ${example}`,
+          remark`. Give the earlier id column with ${option('columns.item')}, or swap the ids with ${option('replace')} ${option('force')} under the earlier ${option('source')}`,
+        ),
       );
   }
 
@@ -87,7 +92,10 @@ export class IdentityCheck {
     const labels = this.#labelsOf(item);
     if (other && labels.length > 0 && !labels.includes(label))
       throw badInput(
-        `the item ${quoted(id)} is already the ${localName(this.#objectOf(other))} ${quoted(labels[0])}. Keep these apart with --item-prefix, here and for their feedback`,
+        advised(
+          `the item ${quoted(id)} is already the ${localName(this.#objectOf(other))} ${quoted(labels[0])}`,
+          remark`. Keep these apart with ${option('itemPrefix')}, here and for their feedback`,
+        ),
       );
   }
 }

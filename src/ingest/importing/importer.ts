@@ -1,5 +1,6 @@
 import { sum } from '../../common/collections.js';
 import { placed, quoted } from '../../common/errors.js';
+import { remark, worded, type Remark } from '../../common/remarks.js';
 import { countWhere, paced } from '../../common/scheduling/pacing.js';
 import {
   KEPT_REASONS,
@@ -33,7 +34,7 @@ import { nowhere, Stage } from './stage.js';
 interface Remarks {
   skipped: number;
   readonly skipReasons: string[];
-  readonly notes: string[];
+  readonly notes: (Remark | string)[];
   readonly files: FileYield[];
   /** Those of the files, without the ones that an export names. */
   readonly sources: string[];
@@ -43,7 +44,7 @@ async function fill(stage: Stage, present: Tables, parts: AsyncIterable<ImportPa
   const remarks: Remarks = { skipped: 0, skipReasons: [], notes: [], files: [], sources: [] };
   let file: FileYield = { name: '', isEmpty: true, items: [] };
   let table: RowWriter | undefined;
-  const note = (text: string) => void remarks.notes.push(`${file.name}: ${text}.`);
+  const note = (said: Remark | string) => void remarks.notes.push(remark`${file.name}: ${said}.`);
   const each = <T>(all: readonly T[], add: (one: T) => void) => {
     file.isEmpty &&= all.length === 0;
     all.forEach(add);
@@ -164,13 +165,18 @@ async function prepare(
   return remarks;
 }
 
-function reportOf({ effects, leftOut }: Plan, stage: Stage, { skipped, skipReasons, notes }: Remarks): ImportPlan {
+function reportOf(
+  { effects, leftOut }: Plan,
+  stage: Stage,
+  { skipped, skipReasons, notes }: Remarks,
+  { inPlainWords }: ImportOptions,
+): ImportPlan {
   const skips = skipsOf(leftOut);
   return {
     ...effects,
     skipped: skipped + skips.count,
     skipReasons: [...skips.reasons, ...skipReasons],
-    notes: [...notes, ...stage.prefixes.refusals.values()],
+    notes: [...notes, ...stage.prefixes.refusals.values()].map((note) => worded(note, inPlainWords)),
   };
 }
 
@@ -182,7 +188,7 @@ export async function planImport(
 ): Promise<ImportPlan> {
   const stage = new Stage(nowhere(), index.tables, options.replace ?? false, scaleCheck(index), Date.now());
   const remarks = await prepare(index, stage, parts, options);
-  return reportOf(await mutex.take(() => paced(planOf(index, stage, options))), stage, remarks);
+  return reportOf(await mutex.take(() => paced(planOf(index, stage, options))), stage, remarks, options);
 }
 
 /** All of it or nothing. Other writes go on until the moment of publishing; other imports must wait. */
@@ -207,12 +213,12 @@ export async function runImport(
     });
     await record.sweep(plan.publication.retire);
     const { graph } = index;
-    const report = reportOf(plan, stage, remarks);
+    const report = reportOf(plan, stage, remarks, options);
     return {
       ...report,
       notes: [
         ...report.notes,
-        ...notesOnAccess(report),
+        ...notesOnAccess(report).map((note) => worded(note, options.inPlainWords)),
         ...(hasRatings ? notesOnScale(graph.tables) : []),
         ...emptyClasses(graph, [options.itemClasses ?? [], options.userClasses ?? []].flat()),
       ],

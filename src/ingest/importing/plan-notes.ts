@@ -1,4 +1,6 @@
+import { inTerminal, remark, type Remark } from '../../common/remarks.js';
 import { HOLD_REASONS, type HeldBack, type ImportPlan } from '../../knowledge/definitions/import.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 
 const MOST_NAMED = 30;
 
@@ -15,17 +17,17 @@ export function notesOnAccess({
   ignoredAttributes,
   heldBack,
   released,
-}: ImportPlan): string[] {
-  const note = (start: string, names: readonly string[], advice = '') =>
-    names.length > 0 ? [`${start}: ${listed(names)}.${advice}`] : [];
+}: ImportPlan): Remark[] {
+  const note = (start: string, names: readonly string[], advice: Remark | string = '') =>
+    names.length > 0 ? [remark`${start}: ${listed(names)}.${advice}`] : [];
   return [
     ...note('Users and the public can read', publicProperties),
-    ...note('Only the admin can read', unpublishedProperties, ' To open one, run: semrec publish NAME'),
+    ...note('Only the admin can read', unpublishedProperties, inTerminal(' To open one, run: semrec publish NAME')),
     ...note('These facts of users count in no score', ignoredAttributes, ' The setting `attributes` changes that.'),
     ...note(
       'Items that are held back, and so neither offered nor readable',
       countsOf(heldBack.filter(({ isOverruled }) => !isOverruled)),
-      ' To offer them, add --offer-despite NAME',
+      inTerminal(remark` To offer them, add ${option('offerDespite')} NAME`),
     ),
     ...note(
       'Items that were held back, and that this import puts on offer',

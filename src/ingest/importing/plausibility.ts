@@ -1,5 +1,7 @@
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, inTerminal, remark, type Remark } from '../../common/remarks.js';
 import type { ImportOptions } from '../../knowledge/definitions/import.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { WRITTEN_SOURCES } from '../../knowledge/definitions/source.js';
 import type { Graph } from '../../knowledge/index/graph.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -46,7 +48,10 @@ function checkMatchesCatalogue(graph: Graph, stage: Stage, options: ImportOption
   if (example === undefined) return;
   const [theirs, ours] = [items[0], example].map((node) => quoted(graph.ids.idOf(node, 'item')));
   throw badInput(
-    `${name}: none of its items is in the catalogue. It has ids such as ${theirs}, and the catalogue such as ${ours}. Choose another column with --item-column, or add --force if their catalogue is yet to come.`,
+    advised(
+      `${name}: none of its items is in the catalogue. It has ids such as ${theirs}, and the catalogue such as ${ours}`,
+      remark`. Choose another column with ${option('columns.item')}, or add ${option('force')} if their catalogue is yet to come.`,
+    ),
   );
 }
 
@@ -55,7 +60,7 @@ function notesOnReplacing(
   { tables: { settings, bookkeeping } }: Graph,
   stage: Stage,
   { force }: ImportOptions,
-): string[] {
+): (Remark | string)[] {
   const sources = [...bookkeeping.section('source').keys()];
   const columnsOf = (from: typeof settings, source: string) =>
     Object.keys(from.mappingOf(source)?.columns ?? {})
@@ -70,12 +75,17 @@ function notesOnReplacing(
       columnsOf(settings, other) === columns &&
       settings.mappingOf(other)?.class === stage.tables.settings.mappingOf(source)?.class;
     const twin = columns ? sources.findLast(isAlike) : undefined;
-    const nothing = `--replace replaces nothing, since there is no source ${quoted(source)} yet`;
+    const nothing = remark`${option('replace')} replaces nothing, since there is no source ${quoted(source)} yet`;
     if (twin !== undefined && !force)
       throw badInput(
-        `${nothing}. To replace ${quoted(twin)}, which has the same columns, add --source ${quoted(twin)}. To keep both, add --force.`,
+        advised(
+          nothing,
+          remark`. To replace ${quoted(twin)}, which has the same columns, add ${option('source', twin)}. To keep both, add ${option('force')}.`,
+        ),
       );
-    return `${nothing}${sources.length > 0 ? `; --source names another, such as ${quoted(sources[sources.length - 1])}` : ''}.`;
+    const other = sources.at(-1);
+    const advice = other === undefined ? '' : remark`; ${option('source')} names another, such as ${quoted(other)}`;
+    return remark`${nothing}${inTerminal(advice)}.`;
   });
 }
 
@@ -85,12 +95,17 @@ export function checkPlausible(
   stage: Stage,
   options: ImportOptions,
   files: readonly FileYield[],
-): string[] {
+): (Remark | string)[] {
   const empty = files.filter(({ isEmpty }) => isEmpty);
   if (!options.force) {
     // An empty file is how a source is deleted.
     if (empty.length > 0 && !options.replace)
-      throw badInput(`${empty[0].name}: found no facts, rows or events in it. Add --force if that is as it should be.`);
+      throw badInput(
+        advised(
+          `${empty[0].name}: found no facts, rows or events in it`,
+          remark`. Add ${option('force')} if that is as it should be.`,
+        ),
+      );
     for (const file of files) checkMatchesCatalogue(graph, stage, options, file);
   }
   return [

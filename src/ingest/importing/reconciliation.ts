@@ -1,7 +1,9 @@
 import { memo } from '../../common/collections.js';
 import { SemrecError } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import { forEach, type Work } from '../../common/scheduling/pacing.js';
 import { checkSameEvent } from '../../knowledge/definitions/feedback.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { MUTATIONS, sourceGraph, UPSERTS } from '../../knowledge/definitions/source.js';
 import { HOLDS_BACK } from '../../knowledge/index/catalogue/holds.js';
 import type { Graph } from '../../knowledge/index/graph.js';
@@ -105,7 +107,10 @@ export class Reconciliation {
       if (dropped <= size / 2) continue;
       throw new SemrecError(
         'REPLACE_REFUSED',
-        `This would drop ${dropped} of the ${size} statements of "${source}". Add --force if that is meant.`,
+        advised(
+          `This would drop ${dropped} of the ${size} statements of "${source}"`,
+          remark`. Add ${option('force')} if that is meant.`,
+        ),
       );
     }
   }

@@ -1,5 +1,6 @@
 import { addTo, memo } from '../../common/collections.js';
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark, type Remark } from '../../common/remarks.js';
 import { conceptAt, factsAlong, pathOf } from '../../knowledge/definitions/category.js';
 import { isFeedback } from '../../knowledge/definitions/feedback.js';
 import type { InterestInput } from '../../knowledge/definitions/interest.js';
@@ -10,6 +11,7 @@ import {
   type MappedRow,
   type Mapping,
 } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { PropertyNames } from '../../knowledge/index/identity/property-names.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Tables } from '../../knowledge/index/tables/tables.js';
@@ -40,7 +42,7 @@ const ALWAYS = literalOf(new Date(0).toISOString());
 
 /** Stages the rows of one table of items or users. */
 export class RowWriter {
-  readonly notes: string[] = [];
+  readonly notes: (Remark | string)[] = [];
   readonly #columns: { readonly predicate: Term; readonly termOf: (value: Value) => Term }[];
   readonly #categories = new Map<string, Term>();
   readonly #shortNames = new ShortNames();
@@ -109,7 +111,12 @@ export class RowWriter {
 
     if (isAlike) this.#noteUnread(earlier, written, predicateOf);
     else if (before && before.as !== mapping.as && !stage.replaces)
-      this.notes.push(`the ${before.as} that this source has stay; if they were a mistake, add --replace`);
+      this.notes.push(
+        advised(
+          `the ${before.as} that this source has stay`,
+          remark`; if they were a mistake, add ${option('replace')}`,
+        ),
+      );
   }
 
   /** The properties that the source's last mapping wrote, and that no column of any of its files writes now. */

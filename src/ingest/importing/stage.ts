@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inBatches, memo } from '../../common/collections.js';
 import { badInput } from '../../common/errors.js';
+import { inTerminal, remark } from '../../common/remarks.js';
 import { forEach, type Work } from '../../common/scheduling/pacing.js';
 import { DIRECT, type StoredQuad } from '../../knowledge/definitions/change.js';
 import {
@@ -13,6 +14,7 @@ import {
   type RatingScale,
 } from '../../knowledge/definitions/feedback.js';
 import type { Cancellation } from '../../knowledge/definitions/import.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { settingOf, SETTINGS_GRAPH } from '../../knowledge/definitions/settings/quads.js';
 import {
   INFERRED,
@@ -38,7 +40,7 @@ import { returnsFor } from './cancellations.js';
 
 const BATCH_SIZE = 1000;
 
-export const ID_ADVICE = ' If these are not event ids, add --id-column "".';
+export const ID_ADVICE = inTerminal(remark` If these are not event ids, add ${option('columns.id', '')}.`);
 
 interface Destination {
   readonly graph: Term;

@@ -3,7 +3,9 @@ import { parse as parseAtOnce } from 'csv-parse/sync';
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { quoted } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import type { FileForm, QuoteStyle } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { ParseError } from '../../knowledge/rdf/parsing/document.js';
 import { MAX_TERM_LENGTH } from '../../knowledge/rdf/term.js';
 import { findHeader, SAMPLE_SIZE } from './header.js';
@@ -68,7 +70,10 @@ export async function openDelimited(file: TextFile, form: FileForm, isWanted: He
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
       throw new ParseError(
-        'a quote is opened and never closed, or the row is too long; if quotes are just text here, add --quotes none',
+        advised(
+          'a quote is opened and never closed, or the row is too long',
+          remark`; if quotes are just text here, add ${option('quotes')} none`,
+        ),
         Math.max(line, 1 + Number(error.records)),
       );
     }
@@ -127,21 +132,27 @@ function isRagged(sample: readonly (readonly string[])[], position: number, head
   return rows.filter(({ length }) => length < width).length > 1 && rows.every((cells) => cells[width - 1] !== '');
 }
 
-function widthFaultOf(cells: readonly string[], shape: Shape, isCut: boolean): string | undefined {
+function widthFaultOf(cells: readonly string[], shape: Shape, isCut: boolean): TableRow['fault'] {
   const { header, separator } = shape;
   if (cells.length === header.length) return undefined;
   const counts = `the row has ${cells.length} cells and the header ${header.length}`;
   if (cells.slice(header.length).some(Boolean)) return `${counts}; quote any cell that holds ${quoted(separator)}`;
   return cells.length < namedWidth(header) && (isCut || !shape.isRagged)
-    ? `${counts}, so ${quoted(cells.join(separator))} looks cut short; if its other cells are just empty, add --short-rows`
+    ? advised(
+        `${counts}, so ${quoted(cells.join(separator))} looks cut short`,
+        remark`; if its other cells are just empty, add ${option('shortRows')}`,
+      )
     : undefined;
 }
 
 /** A stray quote makes one cell of all the rows up to the next. Prose has a space after its commas. */
-function swallowingIn(record: readonly string[], { header, separator }: Shape): string | undefined {
+function swallowingIn(record: readonly string[], { header, separator }: Shape): TableRow['fault'] {
   const lines = record.join(separator).split(LINE_BREAK);
   const isRow = (line: string) => line.split(separator).length === header.length && !line.includes(`${separator} `);
   return header.length > 2 && lines.every(isRow)
-    ? `a quote makes one cell of what looks like ${lines.length} rows; say which it is with --quotes none or --quotes doubled`
+    ? advised(
+        `a quote makes one cell of what looks like ${lines.length} rows`,
+        remark`; say which it is with ${option('quotes')} none or ${option('quotes')} doubled`,
+      )
     : undefined;
 }

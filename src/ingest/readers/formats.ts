@@ -1,5 +1,7 @@
 import { extname } from 'node:path';
 import { SemrecError } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import type { RdfFormat } from '../../knowledge/rdf/parsing/any-format.js';
 import { isGzipped, type TextFile } from './text-file.js';
 
@@ -54,7 +56,10 @@ export async function formatOf(path: string, text: TextFile, given?: Extension):
   if (!extension)
     throw new SemrecError(
       'INVALID_FILE',
-      `${path}: its name does not tell its format. Add --format with one of ${EXTENSIONS.join(', ')}.`,
+      advised(
+        `${path}: its name does not tell its format`,
+        remark`. Add ${option('format')} with one of ${EXTENSIONS.join(', ')}.`,
+      ),
     );
   if (extension === 'xml' && FEED.test(await text.start())) return 'feed';
   if (extension !== 'json') return FORMATS[extension];

@@ -2,6 +2,8 @@ import { parse as parseLosslessly } from 'lossless-json';
 import { Readable } from 'node:stream';
 import { inBatches } from '../../common/collections.js';
 import { messageOf, quoted } from '../../common/errors.js';
+import { remark } from '../../common/remarks.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { ParseError } from '../../knowledge/rdf/parsing/document.js';
 import { jsonError, wholeJson } from '../../knowledge/rdf/parsing/json-text.js';
 import { isObject, tableOfRecords, type NestedRecord } from './records.js';
@@ -48,7 +50,9 @@ function recordsIn(document: unknown, name?: string): unknown[] {
   const lists = all.filter(([path]) => name === undefined || path === name);
   if (lists.length === 1) return lists[0][1];
   if (all.length === 0) return [document];
-  throw new ParseError(`choose one of its lists with --sheet: ${all.map(([path]) => quoted(path)).join(', ')}`);
+  throw new ParseError(
+    remark`choose one of its lists with ${option('sheet')}: ${all.map(([path]) => quoted(path)).join(', ')}`,
+  );
 }
 
 /** It is read whole. `name` is the path of the list to read, where there are several. */

@@ -1,3 +1,4 @@
+import type { Remark } from '../../common/remarks.js';
 import { foldedName } from '../../knowledge/rdf/ids.js';
 
 /** Between the elements of a nested list in one cell. */
@@ -12,7 +13,7 @@ export interface TableRow {
   /** Of the file, or where that has no lines, the number of the record. */
   readonly line: number;
   /** Why its cells cannot be trusted. */
-  readonly fault?: string;
+  readonly fault?: Remark | string;
 }
 
 /** Any form of file as named columns of trimmed text. */

@@ -3,6 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { inBatches } from '../../common/collections.js';
 import { messageOf, quoted } from '../../common/errors.js';
+import { remark } from '../../common/remarks.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { ParseError } from '../../knowledge/rdf/parsing/document.js';
 import { findHeader, SAMPLE_SIZE } from './header.js';
 import { textOfDate, textOfNumber } from './records.js';
@@ -41,7 +43,9 @@ export async function openWorkbook(path: string, isWanted: HeaderTest, name?: st
     name === undefined ? sheet.rows.length > 0 : sheet.name.toLowerCase() === name.toLowerCase(),
   );
   if (sheets.length > 1 || (name !== undefined && sheets.length === 0))
-    throw new ParseError(`choose one of its sheets with --sheet: ${all.map((one) => quoted(one.name)).join(', ')}`);
+    throw new ParseError(
+      remark`choose one of its sheets with ${option('sheet')}: ${all.map((one) => quoted(one.name)).join(', ')}`,
+    );
   if (sheets.length === 0) return undefined;
 
   const rows = rowsOf(sheets[0]);

@@ -1,6 +1,8 @@
 import { memo } from '../../common/collections.js';
 import { at, quoted } from '../../common/errors.js';
+import { remark, type Remark } from '../../common/remarks.js';
 import type { ColumnMapping } from '../../knowledge/definitions/mapping.js';
+import { SEE_DRY_RUN } from '../../knowledge/definitions/remedies.js';
 import type { PropertyRole } from '../../knowledge/definitions/roles.js';
 import { usualRole } from '../../knowledge/index/features/roles.js';
 import { plainIri } from '../../knowledge/rdf/ids.js';
@@ -58,7 +60,7 @@ export class EntityColumn {
   }
 
   /** Once every row has been read. */
-  *notes(isReady: boolean): Generator<string> {
+  *notes(isReady: boolean): Generator<Remark | string> {
     const name = quoted(this.name);
     const { type, split } = this.mapping;
     for (const [rare, usual] of [...this.#spellings].slice(0, 1))
@@ -66,7 +68,7 @@ export class EntityColumn {
     const mayBeList = type === 'text' && split === undefined && this.#role !== 'DISPLAY' && !this.#isName && !isReady;
     const separator = mayBeList && this.#survey.listSeparator;
     if (separator)
-      yield `${name} looks like a list; "split": "${separator}" in the mapping (see --dry-run) reads it so`;
+      yield remark`${name} looks like a list; "split": "${separator}" in the mapping${SEE_DRY_RUN} reads it so`;
     const { size } = this.#misfits;
     if (size === 0) return;
     const shown = [...this.#misfits]

@@ -1,5 +1,7 @@
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark, type Remark } from '../../common/remarks.js';
 import type { ColumnMapping, Mapping } from '../../knowledge/definitions/mapping.js';
+import { option, SEE_DRY_RUN } from '../../knowledge/definitions/remedies.js';
 import { usualRole } from '../../knowledge/index/features/roles.js';
 import { holdingTexts } from '../../knowledge/naming/holds.js';
 import { foldedName, plainIri } from '../../knowledge/rdf/ids.js';
@@ -37,8 +39,11 @@ export function idCandidates({ rows, columns }: Survey, as: Mapping['as']): stri
   return own.length > 0 ? own : all;
 }
 
-export const idDoubt = (survey: Survey, as: Mapping['as']): string =>
-  `${idCandidates(survey, as).map(quoted).join(', ')} could each be the id; choose with --${as === 'items' ? 'item' : 'user'}-column or in the mapping`;
+export const idDoubt = (survey: Survey, as: Mapping['as']): Remark =>
+  advised(
+    `${idCandidates(survey, as).map(quoted).join(', ')} could each be the id`,
+    remark`; choose with ${option(as === 'items' ? 'columns.item' : 'columns.user')} or in the mapping`,
+  );
 
 /** What a mapping says of a column, and where it gives no type, what the column looks like. */
 function draftColumn(survey: ColumnSurvey, isName: boolean, known?: ColumnMapping): ColumnMapping {
@@ -78,7 +83,7 @@ function checkHeader(header: readonly string[]): void {
 function checkDates({ name, serialDate }: ColumnSurvey): void {
   if (serialDate)
     throw badInput(
-      `${quoted(name)} has numbers such as ${serialDate}, which is how a spreadsheet counts days; format the column as dates, or give it the type number in the mapping (see --dry-run)`,
+      remark`${quoted(name)} has numbers such as ${serialDate}, which is how a spreadsheet counts days; format the column as dates, or give it the type number in the mapping${SEE_DRY_RUN}`,
     );
 }
 
@@ -134,7 +139,12 @@ export async function entityMapping(
   checkHeader(given.header);
   const known: Mapping = { columns: {}, ...ready, ...earlier, as, id: earlier?.id ?? ready?.id ?? null };
   if (as === 'items' && itemClasses.length > 1 && !known.class)
-    throw badInput(`its rows could be of ${itemClasses.join(' or ')}; import it apart, with one --item-class`);
+    throw badInput(
+      advised(
+        `its rows could be of ${itemClasses.join(' or ')}`,
+        remark`; import it apart, with one ${option('itemClass')}`,
+      ),
+    );
   const knownColumn = (name: string) =>
     columnFor(earlier?.columns ?? {}, name) ?? columnFor(ready?.columns ?? {}, name);
 
@@ -148,7 +158,7 @@ export async function entityMapping(
 
   const id = idColumnsOf(header, survey, known, options);
   if (as === 'users' && id?.length === 0)
-    throw badInput('no column holds the ids of the users; name it with --user-column');
+    throw badInput(advised('no column holds the ids of the users', remark`; name it with ${option('columns.user')}`));
   if (id === null && !dryRun) throw badInput(idDoubt(survey, as));
   const label = known.label ?? labelAmong(header);
   const drafted = survey.columns

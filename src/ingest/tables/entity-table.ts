@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark, type Remark } from '../../common/remarks.js';
 import type { MappedRow, Mapping } from '../../knowledge/definitions/mapping.js';
+import { option, SEE_DRY_RUN } from '../../knowledge/definitions/remedies.js';
 import { foldedName, withoutFraction } from '../../knowledge/rdf/ids.js';
 import { positionOf, type TableRow } from '../readers/table.js';
 import { checkId, isAbsent, rewritten, type Cell } from './cells.js';
@@ -129,13 +131,16 @@ class EntityReader {
   };
 
   /** Once every row has been read. */
-  *notes(): Generator<string> {
+  *notes(): Generator<Remark | string> {
     const { id, as, layout } = this.mapping;
     const { survey } = this.drafted;
     const { repeats, variants, hidden } = this.#counts;
     if (!id) yield idDoubt(survey, as);
     if (id?.length === 0)
-      yield 'no column holds ids, so each row is known by its content; name one with --item-column, or import a changed file with --replace';
+      yield advised(
+        'no column holds ids, so each row is known by its content',
+        remark`; name one with ${option('columns.item')}, or import a changed file with ${option('replace')}`,
+      );
     if (variants > 0) yield `rows that are variants, whose products the lists offer: ${variants}`;
     if (hidden > 0) yield `drafts, archived and unpublished ones, which are not offered: ${hidden}`;
     if (this.#sharedId)
@@ -149,7 +154,7 @@ class EntityReader {
       .filter(({ name, isLeftOut }) => layout && isLeftOut && !isUsed(name))
       .map(({ name }) => quoted(name));
     if (leftOut.length > 0)
-      yield `stored nothing of ${leftOut.length} columns, such as ${leftOut.slice(-3).join(', ')}; a mapping can read them (see --dry-run)`;
+      yield remark`stored nothing of ${leftOut.length} columns, such as ${leftOut.slice(-3).join(', ')}; a mapping can read them${SEE_DRY_RUN}`;
     if (repeats > 0) yield `rows that repeat an earlier one count once: ${repeats}`;
     for (const [n, { name, filled }] of survey.columns.entries())
       if (name === '' && filled > 0) yield `did not read column ${n + 1}, which has no name`;

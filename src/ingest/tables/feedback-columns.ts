@@ -1,5 +1,7 @@
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import { COLUMN_ROLES, type ColumnRole, type FeedbackMapping } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { positionOf } from '../readers/table.js';
 import { headersFor, isRoleName, squeezed } from './names.js';
 import type { ColumnNames } from './options.js';
@@ -39,7 +41,12 @@ function onlyColumnFor(role: ColumnRole, header: Header, names: ColumnNames): st
   const found = columnsFor(role, header, names);
   const given = names[role];
   if (found.length > 1 && role !== 'label')
-    throw badInput(`${found.map(quoted).join(' and ')} could each be the ${role} column; choose with --${role}-column`);
+    throw badInput(
+      advised(
+        `${found.map(quoted).join(' and ')} could each be the ${role} column`,
+        remark`; choose with ${option(`columns.${role}`)}`,
+      ),
+    );
   if (given && found.length === 0) throw badInput(`there is no column ${quoted(given)} among ${header.join(', ')}`);
   return found;
 }

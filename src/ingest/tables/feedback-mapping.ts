@@ -1,4 +1,5 @@
 import { badInput } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import type { FeedbackKind } from '../../knowledge/definitions/feedback.js';
 import {
   ROW_MEANINGS,
@@ -6,6 +7,7 @@ import {
   type FeedbackMapping,
   type RowMeaning,
 } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { positionOf, type Table } from '../readers/table.js';
 import { isAbsent } from './cells.js';
 import { chosenColumns, presentIn } from './feedback-columns.js';
@@ -25,7 +27,8 @@ function meaningsIn(kindWords: readonly string[] = []): Record<string, RowMeanin
     kindWords.map((text) => {
       const [word, name = ''] = text.split('=');
       const meaning = ROW_MEANINGS.find((known) => known === name.trim().toUpperCase());
-      if (!meaning) throw badInput(`--kind-word takes a word, "=" and one of ${ROW_MEANINGS.join(', ')}`);
+      if (!meaning)
+        throw badInput(remark`${option('kindWord')} takes a word, "=" and one of ${ROW_MEANINGS.join(', ')}`);
       return [word, meaning];
     }),
   );
@@ -117,6 +120,11 @@ export function usualKind(header: Header, { columns, kind, flags }: FeedbackMapp
   if (presentIn(header, columns.value).some(isCountName)) return 'CONSUME';
   if (has(header, columns.rating)) return 'RATING';
   if (has(header, columns.value))
-    throw badInput('the values could be ratings or counts; say which with --kind RATING or --kind CONSUME');
+    throw badInput(
+      advised(
+        'the values could be ratings or counts',
+        remark`; say which with ${option('kind')} RATING or ${option('kind')} CONSUME`,
+      ),
+    );
   return has(header, columns.order) ? 'CONSUME' : 'LIKE';
 }

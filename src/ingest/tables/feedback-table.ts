@@ -1,5 +1,6 @@
 import { inBatches, memo } from '../../common/collections.js';
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark, type Remark } from '../../common/remarks.js';
 import {
   checkFeedback,
   FEEDBACK_KINDS,
@@ -13,6 +14,7 @@ import {
   type FeedbackMapping,
   type RowMeaning,
 } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { guestOf } from '../../knowledge/definitions/visitor.js';
 import { withoutFraction } from '../../knowledge/rdf/ids.js';
 import { parseNumber } from '../../knowledge/rdf/term.js';
@@ -33,7 +35,10 @@ type Cells = readonly string[];
 
 function isRaised(cell: string): boolean {
   const flag = isNoQuantity(cell) ? false : (booleanIn(cell) ?? parseNumber(cell));
-  if (flag === undefined) throw badInput(`${quoted(cell)} is neither yes nor no; if every row counts, give --kind`);
+  if (flag === undefined)
+    throw badInput(
+      advised(`${quoted(cell)} is neither yes nor no`, remark`; if every row counts, give ${option('kind')}`),
+    );
   return Boolean(flag);
 }
 
@@ -127,13 +132,14 @@ class FeedbackReader {
     return events;
   };
 
-  *notes(): Generator<string> {
+  *notes(): Generator<Remark | string> {
     const { guests, returns } = this.#counts;
     const unread = this.mapping.layout ? [] : unreadColumns(this.table.header, this.mapping);
     if (unread.length > 0) yield `did not read the columns ${unread.map(quoted).join(', ')}`;
     for (const [name, kind] of Object.entries(this.mapping.flags ?? {}))
       yield `read a ${kind} from each row in which ${quoted(name)} holds`;
-    if (this.#usualKind && !this.mapping.kind) yield `read every row as ${this.#usualKind}; --kind says otherwise`;
+    if (this.#usualKind && !this.mapping.kind)
+      yield advised(`read every row as ${this.#usualKind}`, remark`; ${option('kind')} says otherwise`);
     if (guests > 0) yield `lines without a customer, whose orders are kept as guests' baskets: ${guests}`;
     if (returns > 0) yield `lines that were returned or cancelled, and take their purchases back: ${returns}`;
     if (this.#passedOver.size > 0) yield `passed over rows ${this.#passedOver.toString()}`;
@@ -175,7 +181,13 @@ class FeedbackReader {
     const user = checkId(this.#cell(cells, 'user'));
     if (!isAbsent(user) && !(order && isGuestName(user))) return user;
     // Without their orders, all guests would be one person.
-    if (!order) throw badInput(`the user is ${user ? quoted(user) : 'missing'}; --skip-invalid leaves such rows out`);
+    if (!order)
+      throw badInput(
+        advised(
+          `the user is ${user ? quoted(user) : 'missing'}`,
+          remark`; ${option('skipInvalid')} leaves such rows out`,
+        ),
+      );
     this.#counts.guests++;
     return guestOf(order);
   }
@@ -192,7 +204,10 @@ class FeedbackReader {
     if (meaning) return meaning;
     if (!word) throw badInput('the kind is missing');
     throw badInput(
-      `${quoted(word)} is not one of the kinds ${FEEDBACK_KINDS.join(', ')}; say what it is with --kind-word ${quoted(`${word}=VIEW`)}, or =SKIP`,
+      advised(
+        `${quoted(word)} is not one of the kinds ${FEEDBACK_KINDS.join(', ')}`,
+        remark`; say what it is with ${option('kindWord', `${word}=VIEW`)}, or =SKIP`,
+      ),
     );
   }
 
@@ -223,7 +238,10 @@ class FeedbackReader {
   #checkEventId(id: string, pair: string): void {
     if ((this.#pairsById.get(id) ?? pair) !== pair)
       throw badInput(
-        `the id ${quoted(id)} was used for another user or item; if these are not event ids, add --id-column ""`,
+        advised(
+          `the id ${quoted(id)} was used for another user or item`,
+          remark`; if these are not event ids, add ${option('columns.id', '')}`,
+        ),
       );
     this.#pairsById.set(id, pair);
   }

@@ -1,5 +1,7 @@
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import { DECIMAL_MARKS, type DecimalMark } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { parseNumber } from '../../knowledge/rdf/term.js';
 
 const GROUPED = { '.': /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/, ',': /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/ };
@@ -32,5 +34,10 @@ export function readNumber(cell: string, separator?: string, mark?: DecimalMark)
   );
   if (readings.size === 1) return [...readings][0];
   if (readings.size === 0) throw badInput(`${quoted(cell)} is not a number`);
-  throw badInput(`${quoted(cell)} could be ${[...readings].join(' or ')}; say which with --decimal-mark`);
+  throw badInput(
+    advised(
+      `${quoted(cell)} could be ${[...readings].join(' or ')}`,
+      remark`; say which with ${option('decimalMark')}`,
+    ),
+  );
 }

@@ -1,4 +1,5 @@
-import { SemrecError } from '../../common/errors.js';
+import { remarkIn, SemrecError } from '../../common/errors.js';
+import type { Remark } from '../../common/remarks.js';
 import type { ImportPart } from '../../knowledge/definitions/import.js';
 import { ParseError } from '../../knowledge/rdf/parsing/document.js';
 import type { Table, TableRow } from '../readers/table.js';
@@ -6,13 +7,19 @@ import { isSumLabel } from './names.js';
 
 const CELLS_A_PART = 8000;
 
-export type Parts = AsyncGenerator<ImportPart | ParseError, void>;
+/** A note that has yet to be worded for whoever imports. */
+export interface RemarkPart {
+  readonly type: 'remark';
+  readonly remark: Remark | string;
+}
 
-export const noteOf = (note: string): ImportPart => ({ type: 'note', note });
+export type Parts = AsyncGenerator<ImportPart | RemarkPart | ParseError, void>;
+
+export const noteOf = (said: Remark | string): RemarkPart => ({ type: 'remark', remark: said });
 
 /** A complaint about a row as a fault at its line. Any other error stays as it is. */
 export const atLine = (line: number | undefined, error: unknown): unknown =>
-  error instanceof SemrecError && error.code === 'BAD_USER_INPUT' ? new ParseError(error.message, line) : error;
+  error instanceof SemrecError && error.code === 'BAD_USER_INPUT' ? new ParseError(remarkIn(error), line) : error;
 
 /** Its first text says so, and it has nothing else but numbers. */
 export function isSumRow({ cells }: TableRow): boolean {

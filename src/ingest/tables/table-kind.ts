@@ -1,5 +1,7 @@
 import { badInput, quoted, type SemrecError } from '../../common/errors.js';
+import { advised, remark, type Remark } from '../../common/remarks.js';
 import type { FeedbackMapping, Mapping, TableMapping } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { firstRowsOf, positionOf, type Table } from '../readers/table.js';
 import type { EarlierMappings } from './earlier-mappings.js';
 import { idCandidates } from './entity-mapping.js';
@@ -22,15 +24,19 @@ const fitsEntities = (header: Header, { columns }: Mapping) =>
 export function noHeader(header: Header, names: ColumnNames = {}): SemrecError {
   const lacking = (['user', 'item'] as const).filter((role) => columnsFor(role, header, names).length === 0);
   const columns = lacking.map((role) => (role === 'user' ? 'a user' : 'an item')).join(' and ');
-  const flags = lacking.map((role) => `--${role}-column`).join(' and ');
+  const options = lacking.map((role) => option(`columns.${role}`));
+  const named = options.length > 1 ? remark`${options[0]} and ${options[1]}` : (options.at(0) ?? '');
+  const cause = `no header names ${columns} column; the first line is ${quoted(header.join(','))}`;
   return badInput(
-    `no header names ${columns} column; the first line is ${quoted(header.join(','))}. Give ${flags}, or for a catalogue --item-class and --as items`,
+    advised(cause, remark`. Give ${named}, or for a catalogue ${option('itemClass')} and ${option('as')} items`),
   );
 }
 
-async function doubt(table: Table, what: string, remedy: string): Promise<SemrecError> {
+async function doubt(table: Table, what: string, advice: Remark): Promise<SemrecError> {
   const [row] = await firstRowsOf(table, 1);
-  return badInput(`${what}${row ? `, as in ${quoted(row.cells.filter(Boolean).join(', '))}` : ''}. ${remedy}`);
+  return badInput(
+    advised(row ? `${what}, as in ${quoted(row.cells.filter(Boolean).join(', '))}` : what, remark`. ${advice}`),
+  );
 }
 
 /** The listings of a marketplace name their seller, and so have a user and an item column too. */
@@ -67,7 +73,7 @@ export async function kindOf(
     throw await doubt(
       table,
       'it could be a catalogue or feedback, since each row has a user and an item of its own',
-      'Say which with --as items or --as feedback',
+      remark`Say which with ${option('as')} items or ${option('as')} feedback`,
     );
   }
   const [user] = columnsFor('user', header, columns);
@@ -77,7 +83,7 @@ export async function kindOf(
     throw await doubt(
       table,
       `by ${signs.map(quoted).join(' and ')} it looks like orders`,
-      'Give --item-column and --user-column, or say --as items or --as users',
+      remark`Give ${option('columns.item')} and ${option('columns.user')}, or say ${option('as')} items or ${option('as')} users`,
     );
   if (earlier.entities) return earlier.entities.as;
 

@@ -1,5 +1,7 @@
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import { DATE_ORDERS, type DateOrder } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const CLOCK = /[T,\s]+(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
@@ -33,7 +35,12 @@ function readDay(text: string, column: Column): Day | undefined {
   const evident = a > 12 || text.includes('.') ? 'dmy' : b > 12 ? 'mdy' : undefined;
   const chosen = a === b ? 'dmy' : (column.order ??= evident);
   if (!chosen)
-    throw badInput(`${quoted(text)} could have its day or its month first; say which with --date-order dmy or mdy`);
+    throw badInput(
+      advised(
+        `${quoted(text)} could have its day or its month first`,
+        remark`; say which with ${option('dateOrder')} dmy or mdy`,
+      ),
+    );
   return chosen === 'dmy' ? [fullYear(parts[2]), b, a] : [fullYear(parts[2]), a, b];
 }
 

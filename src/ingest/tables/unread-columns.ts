@@ -1,5 +1,7 @@
 import { badInput, quoted } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
 import type { FeedbackMapping } from '../../knowledge/definitions/mapping.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { firstRowsOf, type Table } from '../readers/table.js';
 import { isAbsent, valuesIn } from './cells.js';
 import { isOpen, presentIn } from './feedback-columns.js';
@@ -46,7 +48,10 @@ export async function checkUnread(table: Table, mapping: FeedbackMapping): Promi
       const suspects = cells.filter((cell) => holds(cell, name));
       if (suspects.length > cells.length / 2)
         throw badInput(
-          `the column ${quoted(name)} has ${what} such as ${quoted(suspects[0])}; read it with --${role}-column ${quoted(name)}, or leave it with --${role}-column ""`,
+          advised(
+            `the column ${quoted(name)} has ${what} such as ${quoted(suspects[0])}`,
+            remark`; read it with ${option(`columns.${role}`, name)}, or leave it with ${option(`columns.${role}`, '')}`,
+          ),
         );
     }
   }

@@ -1,4 +1,6 @@
 import { sum } from '../../common/collections.js';
+import { advised, remark } from '../../common/remarks.js';
+import { option } from '../../knowledge/definitions/remedies.js';
 import { ParseError } from '../../knowledge/rdf/parsing/document.js';
 
 /** Many exports write 0 where somebody had an item and did not rate it. Read as the worst rating, that turns lists around. */
@@ -25,7 +27,10 @@ export class ZeroRatings {
     );
     if (top <= 1 || ratings.some((rating) => rating < 0) || zeros <= 2 * low) return;
     throw new ParseError(
-      `0 could be the worst rating, or mean "not rated": ${zeros} rows have it, and the others go up to ${top}. Say which with --unrated RATING, --unrated CONSUME for "used", or --unrated SKIP`,
+      advised(
+        `0 could be the worst rating, or mean "not rated": ${zeros} rows have it, and the others go up to ${top}`,
+        remark`. Say which with ${option('unrated')} RATING, ${option('unrated')} CONSUME for "used", or ${option('unrated')} SKIP`,
+      ),
       this.#firstLine,
     );
   }

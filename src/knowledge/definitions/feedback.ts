@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { badInput, quoted } from '../../common/errors.js';
+import { remark, type Remark } from '../../common/remarks.js';
 import { plainIdOf } from '../rdf/ids.js';
 import { parseTime } from '../rdf/quantity.js';
 import { isLiteral, parseNumber, storable, type Term, type Triple } from '../rdf/term.js';
@@ -88,14 +89,14 @@ export function orderInId({ id, user, item, kind }: FeedbackEvent): string | und
 }
 
 /** Row numbers taken for event ids would make one user's events replace those of another. */
-export function checkSameEvent(stored: FeedbackEvent, arriving: FeedbackEvent, advice = ''): void {
+export function checkSameEvent(stored: FeedbackEvent, arriving: FeedbackEvent, advice: Remark | string = ''): void {
   if (
     stored.user !== arriving.user ||
     stored.item !== arriving.item ||
     isOpinion(stored.kind) !== isOpinion(arriving.kind)
   )
     throw badInput(
-      `The event id ${quoted(arriving.id ?? '')} already belongs to an event of another user, item or kind.${advice}`,
+      remark`The event id ${quoted(arriving.id ?? '')} already belongs to an event of another user, item or kind.${advice}`,
     );
 }
 

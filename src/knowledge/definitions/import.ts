@@ -33,6 +33,8 @@ export interface ImportOptions extends ImportChoices {
   readonly userClasses?: readonly string[];
   /** Refuse settings and rules. */
   readonly dataOnly?: boolean;
+  /** Leave the advice about flags out of the notes, for those who import through the API. */
+  readonly inPlainWords?: boolean;
 }
 
 /** Takes back every purchase of an order, without naming them. */

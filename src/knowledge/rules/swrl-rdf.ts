@@ -1,4 +1,6 @@
 import { at, badInput, quoted } from '../../common/errors.js';
+import { advised, remark } from '../../common/remarks.js';
+import { option } from '../definitions/remedies.js';
 import type { Node } from '../index/tables/dictionary.js';
 import { localName } from '../rdf/ids.js';
 import { isBlank, textOf, type Term, type Triple } from '../rdf/term.js';
@@ -30,7 +32,10 @@ export function rulesInRdf(world: World): Rule[] {
     const values = valuesOf(subject, predicate);
     if (values.length !== 1)
       throw badInput(
-        `it needs one ${localName(predicate)}, and has ${values.length}; import a changed file with --replace`,
+        advised(
+          `it needs one ${localName(predicate)}, and has ${values.length}`,
+          remark`; import a changed file with ${option('replace')}`,
+        ),
       );
     return values[0];
   };

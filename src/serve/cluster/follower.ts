@@ -171,7 +171,7 @@ export class Follower {
       if (!(error instanceof SemrecError)) log.error({ err: error }, 'A logged write failed');
       const refusal =
         error instanceof SemrecError
-          ? ([error.code, error.message] as const)
+          ? ([error.code, error.message, { data: error.data }] as const)
           : (['UNAVAILABLE', 'The write failed. The log has the cause.'] as const);
       if (!wasCommitted) await writer.mutex.take(() => writer.pass(stamp, { refusal }));
     }

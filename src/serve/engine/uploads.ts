@@ -1,10 +1,9 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
-import { at, badInput, quoted, SemrecError } from '../../common/errors.js';
+import { at, badInput, quoted, remarkIn, SemrecError } from '../../common/errors.js';
 import { firstLinesOf, readFiles, type FileOptions } from '../../ingest/importing/files.js';
 import { planImport } from '../../ingest/importing/importer.js';
 import { noting, SAMPLE_ROWS, type Reading } from '../../ingest/importing/readings.js';
-import { withoutFlags } from '../../ingest/importing/remedies.js';
 import { EXTENSIONS, type Extension } from '../../ingest/readers/formats.js';
 import {
   choicesIn,
@@ -22,7 +21,9 @@ import type { Spool } from './spool.js';
 
 /** A file that came in a request, or that is held from an earlier one. */
 export interface Upload
-  extends Omit<FileOptions, 'findMapping' | 'onProgress' | 'itemClasses' | 'format' | 'dryRun'>, ImportChoices {
+  extends
+    Omit<FileOptions, 'findMapping' | 'onProgress' | 'itemClasses' | 'format' | 'dryRun' | 'inPlainWords'>,
+    ImportChoices {
   readonly name: string;
   readonly base64?: string;
   readonly id?: string;
@@ -39,16 +40,9 @@ interface Opened {
   readonly parts: (isDryRun: boolean) => AsyncIterable<ImportPart>;
 }
 
-const causeOf = (text: string) => withoutFlags(text).cause;
-
-const inPlainWords = <T extends ImportPlan>(plan: T): T => ({
-  ...plan,
-  notes: plan.notes.map(causeOf),
-  skipReasons: plan.skipReasons.map(causeOf),
-});
-
 const optionsOf = (upload: Upload): ImportOptions => ({
   ...choicesIn(upload),
+  inPlainWords: true,
   itemClasses: upload.itemClass ? [upload.itemClass] : undefined,
 });
 
@@ -76,7 +70,7 @@ export class Uploads {
   preview(upload: Upload): Promise<UploadPreview> {
     return this.#read(upload, async ({ parts }) => {
       const readings: Reading[] = [];
-      const plan = inPlainWords(await planImport(this.writer, noting(parts(true), readings), optionsOf(upload)));
+      const plan = await planImport(this.writer, noting(parts(true), readings), optionsOf(upload));
       const unlisted = plan.skipReasons.length - LISTED_REASONS;
       const notes = [
         ...plan.skipReasons.slice(0, LISTED_REASONS),
@@ -91,7 +85,7 @@ export class Uploads {
     upload: Upload,
     run: (parts: AsyncIterable<ImportPart>, options: ImportOptions) => Promise<ImportSummary>,
   ): Promise<ImportSummary> {
-    return this.#read(upload, async ({ parts }) => inPlainWords(await run(parts(false), optionsOf(upload))));
+    return this.#read(upload, ({ parts }) => run(parts(false), optionsOf(upload)));
   }
 
   /** Messages name the file as its sender does, and errors say which options would settle them. */
@@ -111,6 +105,7 @@ export class Uploads {
       format: checkedFormat(format),
       itemClasses: optionsOf(upload).itemClasses,
       findMapping,
+      inPlainWords: true,
     };
     if (id === undefined) this.writer.record.checkWritable();
     const folder = await this.spool.newPath();
@@ -133,8 +128,9 @@ export class Uploads {
       return await work({ path, options, parts });
     } catch (error) {
       if (!(error instanceof SemrecError)) throw error;
-      const message = plain(error.message);
-      throw new SemrecError(error.code, message, { data: { ...withoutFlags(message), mapping: drafted } });
+      const { message, cause, remedies } = remarkIn(error);
+      const data = { cause: plain(cause).replace(/\.?$/, '.'), remedies, mapping: drafted };
+      throw new SemrecError(error.code, plain(message), { data });
     } finally {
       await rm(folder, { recursive: true, force: true });
     }

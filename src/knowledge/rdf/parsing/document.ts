@@ -2,6 +2,7 @@ import type * as RDF from '@rdfjs/types';
 import { DataFactory, termToId, type Term as N3Term } from 'n3';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { badInput, quoted } from '../../../common/errors.js';
+import { remarkOf, worded, type Remark } from '../../../common/remarks.js';
 import { isAbsoluteIri, isWellFormed } from '../ids.js';
 import { blankIri, storable, type Quad, type Term } from '../term.js';
 
@@ -22,11 +23,14 @@ export interface Parsed {
 
 /** A fault at one place of a document. */
 export class ParseError extends Error {
+  readonly remark: Remark;
+
   constructor(
-    message: string,
+    said: Remark | string,
     readonly line?: number,
   ) {
-    super(message);
+    super(worded(said));
+    this.remark = remarkOf(said);
   }
 }
 
