@@ -1,8 +1,7 @@
 import { Float, ID, InputType, ObjectType } from 'type-graphql';
 import type { AttributeUse, PropertyRole } from '../src/knowledge/definitions/roles.js';
 import { SETTING_DECLARATIONS } from '../src/knowledge/definitions/settings/settings.js';
-import type { Verb } from '../src/knowledge/definitions/verbs.js';
-import type { Cause, TemplateShape } from '../src/knowledge/definitions/wording.js';
+import type { Cause, TemplateShape, Verb } from '../src/knowledge/definitions/wording.js';
 import { Policy, PolicyInput, Requirement } from './constraint.input.js';
 import { SCALARS, withFields } from './declared.js';
 

@@ -7,7 +7,6 @@ import { demoCommand } from './demo.js';
 import { domainCommand } from './domain.js';
 import { enrichCommand } from './enrich.js';
 import { evaluateCommand } from './evaluate.js';
-import { exportCommand } from './export.js';
 import { importCommand } from './import.js';
 import { matchesCommand } from './matches.js';
 import { publishCommand, unpublishCommand } from './publish.js';
@@ -18,7 +17,7 @@ import { serveCommand } from './serve.js';
 import { settingsCommand } from './settings.js';
 import { printable } from './terminal.js';
 import { trainCommand } from './train.js';
-import { backupCommand, checkCommand, compactCommand, restoreCommand } from './upkeep.js';
+import { backupCommand, checkCommand, compactCommand, exportCommand, restoreCommand } from './upkeep.js';
 
 export function createProgram(): Command {
   const program = new Command('semrec').description(PACKAGE.description).version(PACKAGE.version);

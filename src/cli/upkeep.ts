@@ -76,6 +76,15 @@ async function restore(path: string, { data }: { data: string }): Promise<void> 
   });
 }
 
+export const exportCommand = (): Command =>
+  new Command('export')
+    .description('Write the whole knowledge base to standard output, as N-Quads that `import` restores.')
+    .addOption(dataOption())
+    .option('--source <name>', "only this source's statements, as they came")
+    .action(({ data, source }: { data: string; source?: string }) =>
+      withKnowledgeBase(data, { create: false }, (base) => pipeline(base.export(source), process.stdout)),
+    );
+
 export const backupCommand = (): Command =>
   new Command('backup')
     .description('Write the knowledge base as of one moment to a file. A server keeps serving meanwhile.')

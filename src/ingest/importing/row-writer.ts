@@ -2,8 +2,7 @@ import { addTo, memo } from '../../common/collections.js';
 import { badInput, quoted } from '../../common/errors.js';
 import { advised, remark, type Remark } from '../../common/remarks.js';
 import { conceptAt, factsAlong, pathOf } from '../../knowledge/definitions/category.js';
-import { isFeedback } from '../../knowledge/definitions/feedback.js';
-import type { InterestInput } from '../../knowledge/definitions/interest.js';
+import { isFeedback, type InterestInput } from '../../knowledge/definitions/feedback.js';
 import {
   isLink,
   propertyOfColumn,

@@ -180,3 +180,10 @@ export interface RatingScale {
   readonly min: number;
   readonly max: number;
 }
+
+export interface InterestInput {
+  readonly topic: string;
+  /** From -1 (dislike) to 1. */
+  readonly weight: number;
+  readonly context?: string;
+}

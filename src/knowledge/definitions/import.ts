@@ -1,6 +1,5 @@
 import type { Parsed } from '../rdf/parsing/document.js';
-import type { FeedbackEvent } from './feedback.js';
-import type { InterestInput } from './interest.js';
+import type { FeedbackEvent, InterestInput } from './feedback.js';
 import type { MappedRow, TableMapping } from './mapping.js';
 
 /** The options that the command line and an upload name alike. */

@@ -3,7 +3,11 @@ import { badInput, quoted } from '../../common/errors.js';
 import { decodedList, encodedList } from '../../common/opaque.js';
 import type { Term } from '../rdf/term.js';
 import { PATH_KINDS, type PathKind } from './path-kind.js';
-import { ANONYMOUS, DEFAULT_VARIANT, HOLDOUT } from './variant-names.js';
+
+/** The variants that every scenario has: for the users who are left over, for those held out, and for no user at all. */
+export const DEFAULT_VARIANT = 'default';
+export const HOLDOUT = 'holdout';
+export const ANONYMOUS = 'anonymous';
 
 /** Users who get recommendations, users who get popular items, and requests that name no user. */
 export const ARMS = ['PERSONAL', 'HOLDOUT', 'ANONYMOUS'] as const;

@@ -2,9 +2,9 @@ import { sum } from '../../common/collections.js';
 import { at, badInput, quoted } from '../../common/errors.js';
 import type { ScenarioArguments } from './arguments/requests.js';
 import { checkCount } from './limits.js';
+import { ANONYMOUS, DEFAULT_VARIANT, HOLDOUT } from './list-id.js';
 import { checkLocalized, type Localized } from './localized.js';
 import { checkMerchandising, type Merchandising } from './merchandising.js';
-import { ANONYMOUS, DEFAULT_VARIANT, HOLDOUT } from './variant-names.js';
 
 /** What a scenario shows as a row of a page, where that is not the person's own list. */
 export type RowKind = 'LIKE_OWN_ITEM' | 'MORE_OF_OWN_FACT' | 'SIMILAR_ITEMS' | 'BOUGHT_TOGETHER';

@@ -14,6 +14,10 @@ const CAUSES = [
 ] as const;
 export type Cause = (typeof CAUSES)[number];
 
+/** What a CONSUME event can be said to have been. */
+export const VERBS = ['BOUGHT', 'WATCHED', 'READ', 'LISTENED', 'PLAYED', 'USED', 'VISITED', 'CHOSE'] as const;
+export type Verb = (typeof VERBS)[number];
+
 /** Each shape of path has its own sentence. OPENING is the clause that most of them begin with. */
 const SENTENCE_SHAPES = [
   'OPENING',

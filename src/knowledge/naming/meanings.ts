@@ -1,4 +1,4 @@
-import type { Verb } from '../definitions/verbs.js';
+import type { Verb } from '../definitions/wording.js';
 
 // What properties mean to a reader, guessed from the words of their names, so that any vocabulary's `director` is known.
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { addTo } from '../../common/collections.js';
 import { at, badInput } from '../../common/errors.js';
-import type { InterestInput } from '../definitions/interest.js';
+import type { InterestInput } from '../definitions/feedback.js';
 import { MUTATIONS } from '../definitions/source.js';
 import { contextKey, SET_INTEREST, type StatedInterest } from '../index/taxonomy/interests.js';
 import { literalOf, type Term } from '../rdf/term.js';

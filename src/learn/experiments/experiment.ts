@@ -4,16 +4,15 @@ import type { Work } from '../../common/scheduling/pacing.js';
 import { didYouMean } from '../../common/suggestions.js';
 import { dayOf } from '../../common/time.js';
 import { Exposures, readExposuresKey } from '../../knowledge/definitions/exposures.js';
-import type { Placement } from '../../knowledge/definitions/list-id.js';
+import { ANONYMOUS, DEFAULT_VARIANT, HOLDOUT, type Placement } from '../../knowledge/definitions/list-id.js';
 import { PATH_KINDS, type PathKind } from '../../knowledge/definitions/path-kind.js';
 import { type Scenario } from '../../knowledge/definitions/scenario.js';
 import type { Bookkeeping } from '../../knowledge/definitions/settings/bookkeeping.js';
 import { spanOf, type Span } from '../../knowledge/definitions/span.js';
-import { ANONYMOUS, DEFAULT_VARIANT, HOLDOUT } from '../../knowledge/definitions/variant-names.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
-import { eachCitation } from './citations.js';
 import { compare, meanOf, type Comparison, type Sample } from './comparison.js';
+import { eachCitation } from './overview.js';
 
 export interface ExperimentRequest extends Span {
   readonly scenario: string;

@@ -1,11 +1,18 @@
 import { addTo } from '../../common/collections.js';
-import type { Work } from '../../common/scheduling/pacing.js';
+import { forEach, type Work } from '../../common/scheduling/pacing.js';
 import type { FeedbackKind } from '../../knowledge/definitions/feedback.js';
-import { armKey, armOf, ARMS, type Arm } from '../../knowledge/definitions/list-id.js';
+import { armKey, armOf, ARMS, readListId, type Arm, type ServedList } from '../../knowledge/definitions/list-id.js';
 import type { Bookkeeping } from '../../knowledge/definitions/settings/bookkeeping.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
-import { eachCitation } from './citations.js';
+import { textOf } from '../../knowledge/rdf/term.js';
+
+/** Visits each event that cites a list. */
+export const eachCitation = ({ events, terms }: Statements, visit: (row: Row, list: ServedList) => void): Work =>
+  forEach(events.rows(), (row) => {
+    const list = events.list.get(row);
+    if (list && events.counts(row)) visit(row, readListId(textOf(terms.term(list))));
+  });
 
 export interface ListOutcomes {
   /** Absent for the lists that named none. */

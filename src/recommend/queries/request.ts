@@ -3,7 +3,7 @@ import { policyClauses, requirementClauses } from '../../knowledge/constraints/c
 import { selectionOf } from '../../knowledge/constraints/selection.js';
 import type { ArgumentGroup } from '../../knowledge/definitions/arguments/declaration.js';
 import type { ArgumentsOf } from '../../knowledge/definitions/arguments/requests.js';
-import type { InterestInput } from '../../knowledge/definitions/interest.js';
+import type { InterestInput } from '../../knowledge/definitions/feedback.js';
 import type { Merchandising } from '../../knowledge/definitions/merchandising.js';
 import { domainNamed, itemsOfDomain } from '../../knowledge/index/catalogue/known-classes.js';
 import { EVERYTHING, type Scope, type Scoped } from '../../knowledge/index/privacy/scope.js';

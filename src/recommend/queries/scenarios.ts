@@ -6,7 +6,7 @@ import {
   withSavedArguments,
   type ScenarioArguments,
 } from '../../knowledge/definitions/arguments/requests.js';
-import type { Placement } from '../../knowledge/definitions/list-id.js';
+import { ANONYMOUS, DEFAULT_VARIANT, type Placement } from '../../knowledge/definitions/list-id.js';
 import { inForce } from '../../knowledge/definitions/merchandising.js';
 import {
   argumentsIn,
@@ -16,7 +16,6 @@ import {
   type Variant,
 } from '../../knowledge/definitions/scenario.js';
 import { forEachEntry } from '../../knowledge/definitions/settings/declaration.js';
-import { ANONYMOUS, DEFAULT_VARIANT } from '../../knowledge/definitions/variant-names.js';
 import type { FactGraph, UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Recommender } from '../ranking/recommender.js';
 import type { PageRequest } from '../results/paging.js';

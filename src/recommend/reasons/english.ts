@@ -1,5 +1,4 @@
-import type { Verb } from '../../knowledge/definitions/verbs.js';
-import type { Cause } from '../../knowledge/definitions/wording.js';
+import type { Cause, Verb } from '../../knowledge/definitions/wording.js';
 import type { Kind, Meaning } from '../../knowledge/naming/meanings.js';
 import {
   capitalised,

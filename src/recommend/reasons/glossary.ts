@@ -1,5 +1,5 @@
 import { memo } from '../../common/collections.js';
-import type { Verb } from '../../knowledge/definitions/verbs.js';
+import type { Verb } from '../../knowledge/definitions/wording.js';
 import { cached } from '../../knowledge/index/caches.js';
 import { isBand } from '../../knowledge/index/features/bands.js';
 import type { Feature } from '../../knowledge/index/features/features.js';

@@ -1,6 +1,5 @@
 import { memo } from '../../common/collections.js';
-import { VERBS, type Verb } from '../../knowledge/definitions/verbs.js';
-import type { SentenceShape } from '../../knowledge/definitions/wording.js';
+import { VERBS, type SentenceShape, type Verb } from '../../knowledge/definitions/wording.js';
 import type { Kind, Meaning } from '../../knowledge/naming/meanings.js';
 import type { Wording } from '../paths/path.js';
 

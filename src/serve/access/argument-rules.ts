@@ -2,7 +2,7 @@ import { quoted, SemrecError } from '../../common/errors.js';
 import type { Exposure } from '../../knowledge/definitions/arguments/declaration.js';
 import { DECLARED_ARGUMENTS } from '../../knowledge/definitions/arguments/requests.js';
 import { checkConstraints, type Constraint } from '../../knowledge/definitions/constraint.js';
-import type { InterestInput } from '../../knowledge/definitions/interest.js';
+import type { InterestInput } from '../../knowledge/definitions/feedback.js';
 import { isDomainId, noSuchClass } from '../../knowledge/index/catalogue/known-classes.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { namesLatitude, namesLocation, namesLongitude } from '../../knowledge/naming/property-words.js';

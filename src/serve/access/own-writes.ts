@@ -1,7 +1,6 @@
 import { badInput, quoted, SemrecError } from '../../common/errors.js';
 import type { EntityInput } from '../../knowledge/definitions/command.js';
-import type { FeedbackEvent } from '../../knowledge/definitions/feedback.js';
-import type { InterestInput } from '../../knowledge/definitions/interest.js';
+import type { FeedbackEvent, InterestInput } from '../../knowledge/definitions/feedback.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { spelledOut } from '../../knowledge/rdf/ids.js';
 import type { Value } from '../../knowledge/rdf/term.js';

@@ -1,7 +1,6 @@
 import { at } from '../../common/errors.js';
 import type { EntityInput } from '../../knowledge/definitions/command.js';
-import type { FeedbackEvent } from '../../knowledge/definitions/feedback.js';
-import type { InterestInput } from '../../knowledge/definitions/interest.js';
+import type { FeedbackEvent, InterestInput } from '../../knowledge/definitions/feedback.js';
 import { AccessScope, actingFor } from './access-scope.js';
 import {
   adminsAlone,

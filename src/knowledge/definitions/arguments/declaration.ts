@@ -1,6 +1,5 @@
 import type { Constraint, Preference } from '../constraint.js';
-import type { FeedbackKind } from '../feedback.js';
-import type { InterestInput } from '../interest.js';
+import type { FeedbackKind, InterestInput } from '../feedback.js';
 import type { Strategy } from '../strategy.js';
 
 interface NamedTypes {

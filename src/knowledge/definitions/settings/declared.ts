@@ -7,9 +7,8 @@ import { checkConstraints, type Constraint, type Policy, type Requirement } from
 import type { RatingScale } from '../feedback.js';
 import { readySource, webSourcesWith } from '../ready-sources.js';
 import { ATTRIBUTE_USES, PROPERTY_ROLES, type AttributeUse, type PropertyRole } from '../roles.js';
-import { VERBS, type Verb } from '../verbs.js';
 import { checkContact, checkWebSource, type TermPair, type WebSource } from '../web-source.js';
-import { checkSentence, readSentenceKey, sentenceKey, type SentenceSelector } from '../wording.js';
+import { checkSentence, readSentenceKey, sentenceKey, VERBS, type SentenceSelector, type Verb } from '../wording.js';
 import { forEachEntry, list, number, single } from './declaration.js';
 import { expect } from './sections.js';
 
