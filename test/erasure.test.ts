@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { readFiles } from '../src/ingest/importing/files.js';
 import { Graph } from '../src/knowledge/index/graph.js';
-import { sharedParts } from '../src/knowledge/index/tables/shared-parts.js';
 import { Replacement } from '../src/knowledge/store/level.js';
 import { Engine } from '../src/serve/engine/engine.js';
 import { bytesIn } from './support/disk.js';
@@ -150,13 +149,14 @@ it('gives a training the graph of one moment, although writes go on while it is 
   );
   const linesOf = ({ facts, events }) =>
     [facts, events].flatMap((table) => Array.from(table.rows(), (row) => JSON.stringify(table.quadAt(row))));
-  const copying = sharedParts(() => engine.graph.parts('thread'));
+  const copying = engine.writer.index.share();
   let step = copying.next();
   for (let n = 0; !step.done; step = copying.next()) await like(engine, `u${n++}`);
   const expected = linesOf(engine.graph);
+  const parts = structuredClone(step.value);
   await erase(engine, 'u0');
   expect(expected.join()).toContain('user:u9');
-  expect(linesOf(Graph.from(step.value))).toEqual(expected);
+  expect(linesOf(Graph.from(parts))).toEqual(expected);
 });
 
 describe('what goes with a user', () => {

@@ -4,11 +4,14 @@ import { deserialize, serialize } from 'node:v8';
 
 export type Numbers = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
-export const isNumbers = (value: unknown): value is Numbers => ArrayBuffer.isView(value);
+const isNumbers = (value: unknown): value is Numbers => ArrayBuffer.isView(value);
 
-/** An empty array of the same kind and length. */
-export function sharedLike<T extends Numbers>({ constructor, byteLength }: T): T {
-  return new (constructor as new (buffer: SharedArrayBuffer) => T)(new SharedArrayBuffer(byteLength));
+export const isShared = ({ buffer }: Numbers): boolean => buffer instanceof SharedArrayBuffer;
+
+/** An array of the same kind in shared memory, filled with zeros. */
+export function sharedLike<T extends Numbers>(like: T, length = like.length): T {
+  const buffer = new SharedArrayBuffer(length * like.BYTES_PER_ELEMENT);
+  return new (like.constructor as new (buffer: SharedArrayBuffer) => T)(buffer);
 }
 
 function sharedCopy<T extends Numbers>(numbers: T): T {
@@ -19,7 +22,7 @@ function sharedCopy<T extends Numbers>(numbers: T): T {
 
 /** For plain data whose bulk is a few long arrays, in records of any depth. Nobody may change the result. */
 export function withSharedArrays<T>(value: T): T {
-  if (isNumbers(value)) return sharedCopy(value);
+  if (isNumbers(value)) return isShared(value) ? value : sharedCopy(value);
   if (!(value instanceof Object) || value.constructor !== Object) return value;
   return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, withSharedArrays(part)])) as T;
 }

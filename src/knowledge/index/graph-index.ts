@@ -14,6 +14,9 @@ import { Tables } from './tables/tables.js';
 /** Past this many quads in one change, reading the tables anew is the quicker way. */
 export const MAX_INCREMENTAL = 20_000;
 
+/** A structure in which less than this share has changed is handed over with its changes. */
+const WORTH_SHARING = 1 / 32;
+
 export const INDEXED_SECTIONS: readonly Section[] = ['itemClass', 'userClass', 'role', 'attribute', 'chain', 'domain'];
 
 /** The record in memory. Every query reads this, and never the disk. */
@@ -41,6 +44,25 @@ export class GraphIndex {
     if (this.#graph?.isWarm) yield* graph.warmUp();
     this.#tables = tables;
     this.#graph = graph;
+  }
+
+  /** Builds the indexes that requests need, where a change has dropped any. Nothing may write meanwhile. */
+  *warmUp(): Work {
+    const graph = this.#graph ?? (yield* Graph.of(this.#tables));
+    yield* (this.#graph ??= graph).warmUp();
+  }
+
+  /**
+   * The graph's parts for other threads, as they are in the last step of this work. Writes may go on until then. Their
+   * bulk is in shared memory, where this thread reads it too.
+   */
+  *share(): Work<unknown[]> {
+    for (let graph; graph !== this.graph;) {
+      graph = this.graph;
+      for (const structure of graph.shareables)
+        if (structure.ownBytes > WORTH_SHARING * structure.sharedBytes) yield* structure.share();
+    }
+    return this.graph.parts('thread');
   }
 
   apply({ remove, add }: Change): void {

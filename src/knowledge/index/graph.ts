@@ -28,7 +28,7 @@ import type { TrainingGraph } from './readers.js';
 import { LabelSearch } from './search/label-search.js';
 import { labelWordExtractor } from './search/label-words.js';
 import { ValueIndexes } from './search/value-indexes.js';
-import { Archive, type Archivable } from './tables/archive.js';
+import { Archive, Inventory, type Archivable, type Shareable } from './tables/archive.js';
 import type { Dictionary, Node } from './tables/dictionary.js';
 import type { NodeSet } from './tables/node-set.js';
 import type { Row } from './tables/row-index.js';
@@ -224,14 +224,22 @@ export class Graph implements TrainingGraph {
 
   /** The tables and the costly indexes, as plain data. Those for a file have no term that is no longer in use. */
   parts(destination: 'file' | 'thread'): unknown[] {
-    const archive = new Archive();
-    const used = destination === 'file' ? this.tables.usedNodes : undefined;
+    const archive = new Archive([], destination === 'file');
+    const used = archive.isForFile ? this.tables.usedNodes : undefined;
     if (used)
       for (const { current } of [this.#features, this.#words, this.#labelWords, this.#profiles])
         for (const node of current?.usedNodes() ?? []) used.add(node);
     this.tables.transfer(archive, used);
-    this.#transfer(archive, destination === 'thread' ? this.#search : undefined);
+    this.#transfer(archive);
     return archive.parts;
+  }
+
+  /** The bulk of its parts. */
+  get shareables(): Shareable[] {
+    const inventory = new Inventory();
+    this.tables.transfer(inventory);
+    this.#transfer(inventory);
+    return inventory.shareables;
   }
 
   /** Builds the indexes that requests need. Nothing may write meanwhile. */
@@ -322,13 +330,8 @@ export class Graph implements TrainingGraph {
     }
   }
 
-  #transfer(archive: Archive, leftOut?: unknown): void {
+  #transfer(archive: Archive): void {
     const indexes: Derived<Archivable>[] = [...this.#foundations, this.#domains, ...this.#costly];
-    for (const index of indexes) {
-      const kept = archive.keepOptional(index === leftOut ? undefined : index.current, () =>
-        index.declaration.create(),
-      );
-      index.current ??= kept;
-    }
+    for (const index of indexes) index.current = archive.keepOptional(index.current, () => index.declaration.create());
   }
 }

@@ -2,10 +2,11 @@ import { type FileHandle, open, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
+import { sharedLike } from '../../common/scheduling/shared-memory.js';
 
 // A snapshot is the length and checksum of a table of contents, that table, and then the bytes of each part.
 
-const ARRAYS = { Int32Array, Uint32Array, Float64Array };
+const ARRAYS = { Uint8Array, Int32Array, Uint32Array, Float64Array };
 const HEAD_BYTES = 8;
 
 interface Entry {
@@ -68,7 +69,8 @@ async function readParts(file: FileHandle, stamp: string): Promise<unknown[] | u
   if (contents.stamp !== stamp) return undefined;
   const parts: unknown[] = [];
   for (const { array, bytes, checksum } of contents.entries) {
-    const values = array && new ARRAYS[array.type](array.length);
+    // Read into shared memory, an array is ready for other threads.
+    const values = array && sharedLike(new ARRAYS[array.type](), array.length);
     const body = await readChecked(
       file,
       values ? new Uint8Array(values.buffer, 0, bytes) : new Uint8Array(bytes),

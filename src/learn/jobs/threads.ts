@@ -3,8 +3,7 @@ import { Piscina } from 'piscina';
 import { packageFile } from '../../common/package-files.js';
 import { resultOf, type Outcome } from '../../common/scheduling/outcome.js';
 import type { Work } from '../../common/scheduling/pacing.js';
-import type { Graph } from '../../knowledge/index/graph.js';
-import { sharedParts } from '../../knowledge/index/tables/shared-parts.js';
+import type { GraphIndex } from '../../knowledge/index/graph-index.js';
 
 export interface ThreadOptions {
   readonly signal: AbortSignal;
@@ -25,8 +24,9 @@ export class Threads {
   readonly #signal: AbortSignal;
 
   /** Writes may go on between the steps of this work. */
-  static *start(index: { readonly graph: Graph }, options: ThreadOptions): Work<Threads> {
-    const parts = yield* sharedParts(() => index.graph.parts('thread'));
+  static *start(index: GraphIndex, options: ThreadOptions): Work<Threads> {
+    // The pool would hand them to a thread that it starts later, by when they may have changed.
+    const parts = structuredClone(yield* index.share());
     return new Threads(parts, index.graph.statementCount, options);
   }
 

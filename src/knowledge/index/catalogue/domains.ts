@@ -61,7 +61,7 @@ export class Domains {
 
   transfer(archive: Archive): void {
     for (const key of archive.keep([...this.#members.keys()]))
-      memo(this.#members, key, () => this.#noMembers(key.split(' '))).members.transfer(archive);
+      archive.keepAll(memo(this.#members, key, () => this.#noMembers(key.split(' '))).members);
   }
 
   #noMembers(iris: readonly Term[]): Members {

@@ -8,6 +8,7 @@ import type { Archive } from '../tables/archive.js';
 import { IntColumn } from '../tables/column.js';
 import type { Node } from '../tables/dictionary.js';
 import type { Statements } from '../tables/statements.js';
+import { TextColumn } from '../tables/text-column.js';
 
 export interface Match {
   readonly node: Node;
@@ -46,7 +47,7 @@ function signatureOf(text: string): [low: number, high: number] {
 /** Finds things by any of their labels in any language, or by their name where they have no label. */
 export class LabelSearch {
   /** By node. Each label between line breaks, so that one `includes` tests for a label's start or end. */
-  #texts: string[] = [];
+  readonly #texts = new TextColumn();
   /** By node: the signature of its text, in two halves. */
   readonly #low = new IntColumn();
   readonly #high = new IntColumn();
@@ -64,8 +65,7 @@ export class LabelSearch {
   }
 
   transfer(archive: Archive): void {
-    this.#texts = archive.keep(this.#texts);
-    archive.keepAll(this.#low, this.#high);
+    archive.keepAll(this.#texts, this.#low, this.#high);
   }
 
   update(nodes: Iterable<Node>): Effect {
@@ -75,9 +75,9 @@ export class LabelSearch {
 
   #refresh(node: Node): void {
     const text = this.#textOf(node);
+    if (text === this.#texts.get(node)) return;
     const [low, high] = signatureOf(text);
-    while (this.#texts.length < node) this.#texts.push('');
-    this.#texts[node] = text;
+    this.#texts.set(node, text);
     this.#low.set(node, low);
     this.#high.set(node, high);
   }
@@ -96,9 +96,9 @@ export class LabelSearch {
       }
       return true;
     };
-    for (let node = 1; node < this.#texts.length; node++) {
+    for (let node = 1; node < this.#texts.extent; node++) {
       if ((this.#low.get(node) & low) !== low || (this.#high.get(node) & high) !== high) continue;
-      const text = this.#texts[node];
+      const text = this.#texts.get(node);
       if (!text || !hasWords(text) || !admits(node)) continue;
       let rank = 0;
       while (!text.includes(patterns[rank])) rank++;

@@ -1,21 +1,40 @@
 import { withRoomFor } from '../../../common/collections.js';
-import type { Archive } from './archive.js';
+import type { Work } from '../../../common/scheduling/pacing.js';
+import { isShared, sharedLike } from '../../../common/scheduling/shared-memory.js';
+import type { Archive, Shareable } from './archive.js';
 import { IntColumn } from './column.js';
 
+const BYTES_AN_ENTRY = Int32Array.BYTES_PER_ELEMENT + Float64Array.BYTES_PER_ELEMENT;
+
 /**
- * Weighted neighbours for each key, side by side in two shared arrays, which hot loops read from `start` to `end`.
- * A list that outgrows its place moves to one twice as large, so that at most half of the space is abandoned.
+ * Weighted neighbours for each key, side by side in two arrays, which hot loops read from `start` to `end`. A list
+ * that outgrows its place moves to one twice as large, so that at most half of the space is abandoned.
+ *
+ * Threads share the two arrays, with their spare room. A thread that changes a shared list first moves it to a place
+ * that it has claimed for itself there, so reading costs the same whether or not anything is shared.
  */
-export class Adjacency {
-  targets = new Int32Array(0);
-  weights = new Float64Array(0);
-  readonly #start = new IntColumn();
+export class Adjacency implements Shareable {
+  targets: Int32Array = new Int32Array(0);
+  weights: Float64Array = new Float64Array(0);
+  #start = new IntColumn();
   readonly #length = new IntColumn();
-  readonly #capacity = new IntColumn();
-  #used = 0;
+  /** Zero for a list that other threads may be reading. */
+  #capacity = new IntColumn();
+  /** Its one number is where the spare room begins. */
+  #used: Int32Array = new Int32Array(1);
+  #sharedEntries = 0;
+  #ownEntries = 0;
 
   get bytes(): number {
     return this.targets.byteLength + this.weights.byteLength + 3 * Int32Array.BYTES_PER_ELEMENT * this.#start.extent;
+  }
+
+  get sharedBytes(): number {
+    return BYTES_AN_ENTRY * this.#sharedEntries;
+  }
+
+  get ownBytes(): number {
+    return BYTES_AN_ENTRY * this.#ownEntries;
   }
 
   start(key: number): number {
@@ -58,54 +77,82 @@ export class Adjacency {
   }
 
   remove(key: number, target: number): void {
+    this.reserve(key, this.count(key));
     const place = this.targets.indexOf(target, this.start(key));
     const last = this.end(key) - 1;
     this.targets[place] = this.targets[last];
     this.weights[place] = this.weights[last];
-    this.targets[last] = this.weights[last] = 0;
     this.#length.set(key, this.#length.get(key) - 1);
   }
 
   reserve(key: number, capacity: number): void {
-    if (capacity > this.#capacity.get(key)) this.#move(key, Math.max(capacity, 2 * this.#capacity.get(key)));
+    if (capacity > this.#capacity.get(key))
+      this.#move(key, Math.max(capacity, this.count(key), 2 * this.#capacity.get(key)));
   }
 
-  /** Gives up all spare room. For when it has just been filled. */
+  /** Gives up the room that each list has to grow. For when it has just been filled. */
   compact(): void {
-    const { targets, weights } = this;
-    this.#used = 0;
-    for (let key = 0; key < this.#length.extent; key++) this.#used += this.count(key);
-    // Room that nothing has written to costs no memory.
-    this.targets = withRoomFor(new Int32Array(0), this.#used);
-    this.weights = withRoomFor(new Float64Array(0), this.#used);
-    for (let key = 0, place = 0; key < this.#length.extent; key++) {
-      const start = this.start(key);
-      const end = this.end(key);
-      this.#start.set(key, place);
-      this.#capacity.set(key, end - start);
-      for (let n = start; n < end; n++, place++) {
-        this.targets[place] = targets[n];
-        this.weights[place] = weights[n];
-      }
-    }
+    this.#repack((like, length) => withRoomFor(like.subarray(0, 0) as typeof like, length));
+  }
+
+  *share(): Work {
+    yield this.#repack((like, length) => sharedLike(like, 2 * length));
+    yield* this.#start.share();
+    yield* this.#length.share();
   }
 
   transfer(archive: Archive): void {
-    archive.keepAll(this.#start, this.#length, this.#capacity);
+    if (archive.isForFile) this.compact();
+    archive.keepAll(this.#start, this.#length);
     this.targets = archive.keep(this.targets);
     this.weights = archive.keep(this.weights);
     this.#used = archive.keep(this.#used);
+    this.#capacity = new IntColumn();
+    if (archive.isReading) this.#account(this.#used[0]);
+  }
+
+  /** Room that nothing has written to costs no memory. */
+  #repack(allocate: <T extends Int32Array | Float64Array>(like: T, length: number) => T): void {
+    const { targets, weights } = this;
+    const starts = new IntColumn();
+    let place = 0;
+    for (let key = 0; key < this.#length.extent; key++) place += this.count(key);
+    this.targets = allocate(targets, place);
+    this.weights = allocate(weights, place);
+    this.#used = allocate(this.#used, 1).fill(place);
+    this.#account(place);
+    // From the last key back, so that the column is allocated once.
+    for (let key = this.#length.extent - 1; key >= 0; key--) {
+      if (this.count(key) === 0) continue;
+      for (let n = this.end(key) - 1, start = this.start(key); n >= start; n--) {
+        this.targets[--place] = targets[n];
+        this.weights[place] = weights[n];
+      }
+      starts.set(key, place);
+    }
+    this.#start = starts;
+    this.#capacity = new IntColumn();
+  }
+
+  #account(entries: number): void {
+    this.#sharedEntries = isShared(this.targets) ? entries : 0;
+    this.#ownEntries = entries - this.#sharedEntries;
   }
 
   #move(key: number, capacity: number): void {
     const start = this.start(key);
     const end = this.end(key);
-    const place = this.#used;
-    this.#used += capacity;
-    this.targets = withRoomFor(this.targets, this.#used).copyWithin(place, start, end);
-    this.weights = withRoomFor(this.weights, this.#used).copyWithin(place, start, end);
-    this.targets.fill(0, start, end);
-    this.weights.fill(0, start, end);
+    const place = Atomics.add(this.#used, 0, capacity);
+    this.#ownEntries += capacity;
+    if (place + capacity > this.targets.length) {
+      // From here on they are this thread's alone, until they are shared again.
+      this.targets = withRoomFor(this.targets, place + capacity);
+      this.weights = withRoomFor(this.weights, place + capacity);
+      this.#used = Int32Array.of(place + capacity);
+      this.#account(place + capacity);
+    }
+    this.targets.copyWithin(place, start, end);
+    this.weights.copyWithin(place, start, end);
     this.#start.set(key, place);
     this.#capacity.set(key, capacity);
   }

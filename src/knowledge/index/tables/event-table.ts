@@ -52,11 +52,6 @@ function identityHash({ user, item, kind, id, order, statedAt }: Identity): numb
   return id && !order ? hashOf(id, 0, 0, 0) : hashOf(user, item, slotOf(kind), order || statedAt | 0);
 }
 
-/** A column that is nearly all zeros takes no memory until it is set. */
-function setIfChanged(column: FloatColumn, row: Row, value: number): void {
-  if (column.get(row) !== value) column.set(row, value);
-}
-
 /** Feedback, with users as subjects and items as objects. An event has one row for each source that holds it. */
 export class EventTable extends QuadTable {
   /** NaN where the event has none, as for `at`. */
@@ -108,9 +103,9 @@ export class EventTable extends QuadTable {
     this.id.set(row, details.id);
     this.list.set(row, details.list);
     this.order.set(row, details.order);
-    setIfChanged(this.#datedAhead, row, Object.is(details.statedAt, details.at) ? 0 : details.statedAt);
-    setIfChanged(this.#received, row, details.received);
-    setIfChanged(this.amount, row, details.amount);
+    this.#datedAhead.set(row, Object.is(details.statedAt, details.at) ? 0 : details.statedAt);
+    this.#received.set(row, details.received);
+    this.amount.set(row, details.amount);
     if (details.id && details.order) this.#orderLinesById.add(details.id, row);
     this.insert(details.user, FEEDBACK_KINDS.indexOf(details.kind), details.item, graph, generation);
     this.#countRating(row, 1);
@@ -210,7 +205,7 @@ export class EventTable extends QuadTable {
     const { id, order } = identity;
     const rows = id ? this.#orderLinesById.rows(id) : [];
     const gather = (hash: number) => {
-      for (let row = this.firstNear(hash); row; row = this.nextNear.get(row))
+      for (let row = this.byHash.first(hash); row; row = this.byHash.next(row))
         if (this.#isVersion(row, identity, idText) && !rows.includes(row)) rows.push(row);
     };
     gather(identityHash(identity));

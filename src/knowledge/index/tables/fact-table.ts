@@ -89,7 +89,7 @@ export class FactTable extends QuadTable {
   }
 
   findNodes(subject: Node, predicate: Node, object: Node, graph: Node): Row | undefined {
-    for (let row = this.firstNear(hashOf(subject, predicate, object, graph)); row; row = this.nextNear.get(row)) {
+    for (let row = this.byHash.first(hashOf(subject, predicate, object, graph)); row; row = this.byHash.next(row)) {
       if (
         this.subject.get(row) === subject &&
         this.object.get(row) === object &&

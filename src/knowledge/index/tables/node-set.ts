@@ -41,7 +41,7 @@ export class NodeSet {
   }
 
   transfer(archive: Archive): void {
-    this.bits.words = archive.keep(this.bits.words);
+    this.bits.words = archive.keepOwn(this.bits.words);
     this.#size = archive.keep(this.#size);
     this.#sorted = archive.keep(this.#sorted);
   }

@@ -2,15 +2,11 @@ import type { StoredQuad } from '../../definitions/change.js';
 import type { Archive } from './archive.js';
 import { IntColumn } from './column.js';
 import type { Dictionary, Node } from './dictionary.js';
+import { HashChains, mix } from './hash-chains.js';
 import { RowIndex, type Row } from './row-index.js';
 
 export function hashOf(a: number, b: number, c: number, d: number): number {
   return mix(mix(mix(mix(0, a), b), c), d);
-}
-
-function mix(hash: number, value: number): number {
-  const product = Math.imul(hash ^ value, 0x9e3779b1);
-  return product ^ (product >>> 15);
 }
 
 /** Quads as columns of integers, found by subject, by object, or by a hash that a subclass chooses. */
@@ -25,10 +21,7 @@ export abstract class QuadTable {
 
   #freeRows: Row[] = [];
   #lastRow = 0;
-  /** Rows with the same bucket form a list: its first by bucket, and the next by row. */
-  #heads = new IntColumn();
-  protected readonly nextNear = new IntColumn();
-  #buckets = 1024;
+  protected readonly byHash = new HashChains((row) => this.hashAt(row));
 
   constructor(protected readonly terms: Dictionary) {}
 
@@ -56,7 +49,7 @@ export abstract class QuadTable {
   remove(row: Row): void {
     this.bySubject.remove(this.subject.get(row), row);
     this.byObject.remove(this.object.get(row), row);
-    this.#unhash(row);
+    this.byHash.remove(row);
     this.subject.set(row, 0);
     this.#freeRows.push(row);
   }
@@ -67,7 +60,6 @@ export abstract class QuadTable {
   }
 
   protected insert(subject: Node, predicate: Node, object: Node, graph: Node, generation: number): Row {
-    if (this.size >= 2 * this.#buckets) this.#rehash();
     const row = this.#freeRows.pop() ?? ++this.#lastRow;
     this.subject.set(row, subject);
     this.predicate.set(row, predicate);
@@ -76,13 +68,8 @@ export abstract class QuadTable {
     this.generation.set(row, generation);
     this.bySubject.add(subject, row);
     this.byObject.add(object, row);
-    this.#hash(row);
+    this.byHash.add(row);
     return row;
-  }
-
-  /** The first of the rows with this hash, which are among others. */
-  protected firstNear(hash: number): Row {
-    return this.#heads.get(hash & (this.#buckets - 1));
   }
 
   transfer(archive: Archive): void {
@@ -94,33 +81,8 @@ export abstract class QuadTable {
       this.generation,
       this.bySubject,
       this.byObject,
-      this.#heads,
-      this.nextNear,
+      this.byHash,
     );
-    [this.#freeRows, this.#lastRow, this.#buckets] = archive.keep([
-      this.#freeRows,
-      this.#lastRow,
-      this.#buckets,
-    ] as const);
-  }
-
-  #hash(row: Row): void {
-    const bucket = this.hashAt(row) & (this.#buckets - 1);
-    this.nextNear.set(row, this.#heads.get(bucket));
-    this.#heads.set(bucket, row);
-  }
-
-  #unhash(row: Row): void {
-    const bucket = this.hashAt(row) & (this.#buckets - 1);
-    let before = this.#heads.get(bucket);
-    if (before === row) return this.#heads.set(bucket, this.nextNear.get(row));
-    while (this.nextNear.get(before) !== row) before = this.nextNear.get(before);
-    this.nextNear.set(before, this.nextNear.get(row));
-  }
-
-  #rehash(): void {
-    this.#buckets *= 4;
-    this.#heads = new IntColumn();
-    for (let row = 1; row <= this.#lastRow; row++) if (this.subject.get(row)) this.#hash(row);
+    [this.#freeRows, this.#lastRow] = archive.keep([this.#freeRows, this.#lastRow] as const);
   }
 }
