@@ -12,10 +12,10 @@ const JOBS = {
   ingest: ['readers', 'layouts', 'tables', 'importing', 'linked-data'],
   recommend: ['paths', 'profile', 'sources', 'ratings', 'ranking', 'reasons', 'results', 'queries'],
   learn: ['training', 'evaluation', 'experiments', 'jobs'],
-  serve: ['sparql', 'batch', 'engine', 'cluster', 'access', 'http'],
+  serve: ['sparql', 'batch', 'engine', 'cluster', 'access', 'graphql', 'threads', 'http'],
 };
 const inSrc = Object.entries(JOBS).flatMap(([job, layers]) => layers.map((layer) => `src/${job}/${layer}`));
-const LAYERS = [...inSrc.toSpliced(inSrc.indexOf('src/serve/http'), 0, 'schema', 'resolvers'), 'src/cli'];
+const LAYERS = [...inSrc.toSpliced(inSrc.indexOf('src/serve/graphql'), 0, 'schema', 'resolvers'), 'src/cli'];
 
 // These get the graph through the interfaces of index/readers.ts, and so cannot write to it.
 const READERS = /constraints|recommend|training|evaluation|experiments|access|schema|resolvers/;

@@ -3,7 +3,7 @@ import 'reflect-metadata';
 import { buildSchemaSync } from 'type-graphql';
 import { CatalogueResolver } from './catalogue.resolver.js';
 import { describedResolvers } from './described.resolver.js';
-import { callDirectly } from './direct-calls.js';
+import { callDirectly, queriesOf } from './direct-calls.js';
 import { DomainResolver } from './domain.resolver.js';
 import { EnrichmentResolver } from './enrichment.resolver.js';
 import { ImportResolver } from './import.resolver.js';
@@ -23,29 +23,40 @@ import { UpkeepResolver } from './upkeep.resolver.js';
 import { UserResolver } from './user.resolver.js';
 import { WriteResolver } from './write.resolver.js';
 
+/** Their queries and fields need only a `ReadContext`, so any thread can answer them. */
+const READING = [
+  RecommendationResolver,
+  ReasonResolver,
+  PathResolver,
+  RatingResolver,
+  PageResolver,
+  DomainResolver,
+  UserResolver,
+  CatalogueResolver,
+  RowResolver,
+  ...describedResolvers,
+  ...narrowingResolvers,
+] as const;
+
+/** Their queries read what only the writer's thread has, such as the state of training. */
+const MANAGING = [
+  WriteResolver,
+  SettingsResolver,
+  TrainingResolver,
+  EnrichmentResolver,
+  ImportResolver,
+  ScenarioResolver,
+  UpkeepResolver,
+  OverviewResolver,
+];
+
+const MANAGING_QUERIES = queriesOf(MANAGING);
+
+export const needsWriter = (queryField: string): boolean => MANAGING_QUERIES.has(queryField);
+
 export function buildSchema(): GraphQLSchema {
   const schema = buildSchemaSync({
-    resolvers: [
-      RecommendationResolver,
-      ReasonResolver,
-      PathResolver,
-      RatingResolver,
-      PageResolver,
-      DomainResolver,
-      UserResolver,
-      CatalogueResolver,
-      WriteResolver,
-      SettingsResolver,
-      TrainingResolver,
-      EnrichmentResolver,
-      ImportResolver,
-      ScenarioResolver,
-      RowResolver,
-      UpkeepResolver,
-      OverviewResolver,
-      ...describedResolvers,
-      ...narrowingResolvers,
-    ],
+    resolvers: [...READING, ...MANAGING],
     validate: false,
     skipCheck: true,
   });

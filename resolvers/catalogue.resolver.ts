@@ -8,7 +8,7 @@ import { Prospect } from '../schema/user.type.js';
 import { given } from '../src/common/given.js';
 import type { ItemListRequest } from '../src/recommend/queries/request.js';
 import type { Item } from '../src/recommend/results/resource.js';
-import type { Context } from '../src/serve/access/request-context.js';
+import type { ReadContext } from '../src/serve/access/request-context.js';
 import { IdArg } from './arguments.js';
 
 const FirstArg = (defaultValue: number) =>
@@ -17,24 +17,24 @@ const FirstArg = (defaultValue: number) =>
 @Resolver(() => ItemType)
 export class CatalogueResolver {
   @Query(() => ItemType, { nullable: true, description: 'An item of the catalogue, or null.' })
-  item(@Ctx() { engine }: Context, @IdArg('id', 'Its id, or that of an alias or a variant.') id: string) {
+  item(@Ctx() { engine }: ReadContext, @IdArg('id', 'Its id, or that of an alias or a variant.') id: string) {
     return engine.item(id);
   }
 
   @Query(() => ItemConnection, { description: 'The catalogue, by IRI, or with `search` the best matches first.' })
-  items(@Ctx() { engine }: Context, @Args(() => ItemsArgs) args: ItemsArgs) {
+  items(@Ctx() { engine }: ReadContext, @Args(() => ItemsArgs) args: ItemsArgs) {
     return engine.items(given(args));
   }
 
   @Query(() => ResourceType, { nullable: true, description: 'Anything that the graph mentions, or null.' })
-  resource(@Ctx() { engine }: Context, @IdArg('id', 'A plain id means the item, where there is one.') id: string) {
+  resource(@Ctx() { engine }: ReadContext, @IdArg('id', 'A plain id means the item, where there is one.') id: string) {
     return engine.resource(id);
   }
 
   @Query(() => [ResourceType], {
     description: 'Finds topics and other resources by any of their labels, for an interest picker.',
   })
-  resources(@Ctx() { engine }: Context, @Args(() => ResourcesArgs) args: ResourcesArgs) {
+  resources(@Ctx() { engine }: ReadContext, @Args(() => ResourcesArgs) args: ResourcesArgs) {
     return engine.resources(given(args));
   }
 
@@ -57,21 +57,21 @@ export class CatalogueResolver {
   }
 
   @FieldResolver(() => RecommendationConnection, { description: 'More like this one, with the reasons.' })
-  similarItems(@Ctx() { engine }: Context, @Root() item: Item, @Args(() => ItemListArgs) args: ItemListRequest) {
+  similarItems(@Ctx() { engine }: ReadContext, @Root() item: Item, @Args(() => ItemListArgs) args: ItemListRequest) {
     return engine.similarItems(item, given(args));
   }
 
   @FieldResolver(() => RecommendationConnection, {
     description: 'What shares orders with this item. Without such orders, what the same people chose.',
   })
-  boughtTogether(@Ctx() { engine }: Context, @Root() item: Item, @Args(() => ItemListArgs) args: ItemListRequest) {
+  boughtTogether(@Ctx() { engine }: ReadContext, @Root() item: Item, @Args(() => ItemListArgs) args: ItemListRequest) {
     return engine.boughtTogether(item, given(args));
   }
 
   @FieldResolver(() => [Prospect], {
     description: 'The users who are most likely to want it, and have not seen it. For the admin only.',
   })
-  prospects(@Ctx() { engine }: Context, @Root() item: Item, @Args(() => ProspectsArgs) args: ProspectsArgs) {
+  prospects(@Ctx() { engine }: ReadContext, @Root() item: Item, @Args(() => ProspectsArgs) args: ProspectsArgs) {
     return engine.prospects(item, given(args));
   }
 }

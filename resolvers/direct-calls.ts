@@ -45,3 +45,9 @@ export function callDirectly(schema: GraphQLSchema): void {
     bind(objectTypes.find(({ target }) => target === type)?.name, field);
   }
 }
+
+/** The names of the fields of Query that these resolvers answer. */
+export const queriesOf = (resolvers: readonly unknown[]): Set<string> =>
+  new Set(
+    getMetadataStorage().queries.flatMap(({ target, schemaName }) => (resolvers.includes(target) ? schemaName : [])),
+  );

@@ -4,20 +4,20 @@ import { JsonScalar } from '../schema/scalars.js';
 import { WriteResult } from '../schema/write.input.js';
 import { given } from '../src/common/given.js';
 import type { Domain } from '../src/recommend/results/domain.js';
-import type { Context } from '../src/serve/access/request-context.js';
+import type { Context, ReadContext } from '../src/serve/access/request-context.js';
 import { IdArg, LanguageArg, VersionArg } from './arguments.js';
 
 @Resolver(() => DomainType)
 export class DomainResolver {
   @Query(() => [DomainType], { description: 'The kinds of thing that are recommended.' })
-  domains(@Ctx() { engine }: Context) {
+  domains(@Ctx() { engine }: ReadContext) {
     return engine.domains;
   }
 
   @Query(() => [BundlePart], {
     description: 'Related items across domains. A domain with nothing related is left out.',
   })
-  bundle(@Ctx() { engine }: Context, @Args(() => BundleArgs) args: BundleArgs) {
+  bundle(@Ctx() { engine }: ReadContext, @Args(() => BundleArgs) args: BundleArgs) {
     return engine.bundle(given(args));
   }
 

@@ -16,7 +16,7 @@ import type { RankingRequest } from '../src/recommend/queries/request.js';
 import type { Reason } from '../src/recommend/results/reason.js';
 import type { RecommendationPath } from '../src/recommend/results/recommendation-path.js';
 import type { Recommendation } from '../src/recommend/results/recommendation.js';
-import type { Context } from '../src/serve/access/request-context.js';
+import type { ReadContext } from '../src/serve/access/request-context.js';
 import { LanguageArg, SAID_IN } from './arguments.js';
 
 @Resolver(() => RecommendationType)
@@ -24,14 +24,14 @@ export class RecommendationResolver {
   @Query(() => RecommendationConnection, {
     description: 'Ranks items for a stored user, for a visitor described in the request, or for both together.',
   })
-  recommendations(@Ctx() { engine }: Context, @Args(() => RecommendationsArgs) args: RankingRequest) {
+  recommendations(@Ctx() { engine }: ReadContext, @Args(() => RecommendationsArgs) args: RankingRequest) {
     return engine.recommend(given(args));
   }
 
   @Query(() => Explanation, {
     description: 'Why an item stands where it does in `recommendations`, or why it is absent.',
   })
-  explain(@Ctx() { engine }: Context, @Args(() => ExplainArgs) args: ExplainArgs) {
+  explain(@Ctx() { engine }: ReadContext, @Args(() => ExplainArgs) args: ExplainArgs) {
     return engine.explain(args.item, given(args));
   }
 
@@ -101,7 +101,7 @@ export class PathResolver {
   @Query(() => [PathType], {
     description: 'The most informative connections between any two resources. None passes through a user.',
   })
-  paths(@Ctx() { engine }: Context, @Args(() => PathsArgs) args: PathsArgs) {
+  paths(@Ctx() { engine }: ReadContext, @Args(() => PathsArgs) args: PathsArgs) {
     return engine.paths(args);
   }
 

@@ -6,18 +6,18 @@ import { PreviewScenarioArgs, Row as RowType, Scenario, ScenarioInput } from '..
 import { WriteResult } from '../schema/write.input.js';
 import { given } from '../src/common/given.js';
 import type { Row } from '../src/recommend/queries/rows.js';
-import type { Context } from '../src/serve/access/request-context.js';
+import type { Context, ReadContext } from '../src/serve/access/request-context.js';
 import { LanguageArg, SAID_IN, VersionArg } from './arguments.js';
 
 @Resolver(() => RowType)
 export class RowResolver {
   @Query(() => [RowType], { description: 'The rows of one page, in order, with no item twice.' })
-  rows(@Ctx() { engine }: Context, @Args(() => RowsArgs) args: RowsArgs) {
+  rows(@Ctx() { engine }: ReadContext, @Args(() => RowsArgs) args: RowsArgs) {
     return engine.rows(given(args));
   }
 
   @Query(() => RowType, { description: 'What a scenario would show if it were saved. No report counts it.' })
-  previewScenario(@Ctx() { engine }: Context, @Args(() => PreviewScenarioArgs) args: PreviewScenarioArgs) {
+  previewScenario(@Ctx() { engine }: ReadContext, @Args(() => PreviewScenarioArgs) args: PreviewScenarioArgs) {
     return engine.previewScenario(given(args));
   }
 

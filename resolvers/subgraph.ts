@@ -12,7 +12,7 @@ import {
 import { badInput } from '../src/common/errors.js';
 import { CARD_FIELDS } from '../src/recommend/results/card.js';
 import { Item } from '../src/recommend/results/resource.js';
-import type { Context } from '../src/serve/access/request-context.js';
+import type { ReadContext } from '../src/serve/access/request-context.js';
 
 // As the Apollo Federation subgraph specification has them.
 const ADDITIONS = `
@@ -31,7 +31,7 @@ extend type User @key(fields: "id")
 extend type PageInfo @shareable
 `;
 
-function entity({ engine }: Context, { __typename: type, id }: { __typename?: unknown; id?: unknown }) {
+function entity({ engine }: ReadContext, { __typename: type, id }: { __typename?: unknown; id?: unknown }) {
   if ((type !== 'Item' && type !== 'User') || (typeof id !== 'string' && typeof id !== 'number'))
     return badInput('an entity is an Item or a User, with its id');
   return type === 'Item' ? engine.item(String(id)) : engine.user(String(id));
@@ -52,7 +52,7 @@ export function asSubgraph(plain: GraphQLSchema): GraphQLSchema {
   const sdl = print(withoutCards(parse(printSchema(plain)))) + DIRECTIVES;
   const { _entities, _service } = assertObjectType(schema.getQueryType()).getFields();
   _service.resolve = () => ({ sdl });
-  _entities.resolve = (_root, { representations }: { representations: object[] }, context: Context) =>
+  _entities.resolve = (_root, { representations }: { representations: object[] }, context: ReadContext) =>
     representations.map((reference) => entity(context, reference));
   assertUnionType(schema.getType('_Entity')).resolveType = (thing) => (thing instanceof Item ? 'Item' : 'User');
   return schema;

@@ -9,18 +9,18 @@ import { given } from '../src/common/given.js';
 import type { Strategy } from '../src/knowledge/definitions/strategy.js';
 import type { RankingRequest } from '../src/recommend/queries/request.js';
 import type { User } from '../src/recommend/results/user.js';
-import type { Context } from '../src/serve/access/request-context.js';
+import type { Context, ReadContext } from '../src/serve/access/request-context.js';
 import { IdArg } from './arguments.js';
 
 @Resolver(() => UserType)
 export class UserResolver {
   @Query(() => UserType, { nullable: true, description: 'A stored user, or null.' })
-  user(@Ctx() { engine }: Context, @IdArg('id', 'Their id, or that of an alias.') id: string) {
+  user(@Ctx() { engine }: ReadContext, @IdArg('id', 'Their id, or that of an alias.') id: string) {
     return engine.user(id);
   }
 
   @Query(() => UserConnection, { description: 'All users, by IRI, or with `search` the best matches first.' })
-  users(@Ctx() { engine }: Context, @Args(() => UsersArgs) args: UsersArgs) {
+  users(@Ctx() { engine }: ReadContext, @Args(() => UsersArgs) args: UsersArgs) {
     return engine.users(given(args));
   }
 
@@ -37,7 +37,7 @@ export class UserResolver {
       'What they would give an item, leaving aside any rating of theirs. Null where nobody has rated anything.',
   })
   predictedRating(
-    @Ctx() { engine }: Context,
+    @Ctx() { engine }: ReadContext,
     @Root() user: User,
     @IdArg('item', 'The item.') item: string,
     @Arg('strategy', () => StrategyEnum, {
@@ -51,7 +51,7 @@ export class UserResolver {
 
   @FieldResolver(() => [SimilarUser], { description: 'By what their resource contexts share. For the admin only.' })
   similarUsers(
-    @Ctx() { engine }: Context,
+    @Ctx() { engine }: ReadContext,
     @Root() user: User,
     @Arg('first', () => Int, { defaultValue: 10, description: 'How many to return, up to 100.' }) first: number,
   ) {
@@ -65,7 +65,7 @@ export class UserResolver {
 
   @FieldResolver(() => RecommendationConnection, { description: 'As `Query.recommendations`, for this user.' })
   recommendations(
-    @Ctx() { engine }: Context,
+    @Ctx() { engine }: ReadContext,
     @Root() user: User,
     @Args(() => UserRecommendationsArgs) args: RankingRequest,
   ) {
@@ -76,7 +76,7 @@ export class UserResolver {
     nullable: true,
     description: 'The id of the user whose token this is, whether or not anything is stored of them.',
   })
-  tokenHolder(@Ctx() { engine, caller }: Context) {
+  tokenHolder(@Ctx() { engine, caller }: ReadContext) {
     return caller.user && engine.graph.ids.idOfTerm(caller.user, 'user');
   }
 
@@ -88,7 +88,7 @@ export class UserResolver {
   }
 
   @FieldResolver(() => String, { description: 'All that is stored of them, as N-Quads.' })
-  export(@Ctx() { engine }: Context, @Root() user: User) {
+  export(@Ctx() { engine }: ReadContext, @Root() user: User) {
     return engine.exportUser(user);
   }
 }

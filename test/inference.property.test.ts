@@ -4,6 +4,7 @@ import { atOnce } from '../src/common/scheduling/pacing.js';
 import { settingQuad } from '../src/knowledge/definitions/settings/quads.js';
 import { derivationOf } from '../src/knowledge/rules/derivation.js';
 import { allConclusions, consequencesOf } from '../src/knowledge/rules/reasoner.js';
+import { follow, revisionOf } from '../src/knowledge/writing/revision.js';
 import { EX } from './support/engine.js';
 import { indexFrom, quadsOf } from './support/graph.js';
 import { runsOr } from './support/property.js';
@@ -142,8 +143,7 @@ it('has after any changes of facts and rules the conclusions of a fresh start, a
         };
         rules = newRules ?? rules;
         const consequences = atOnce(consequencesOf(tables, change));
-        index.apply({ remove: [...change.remove, ...consequences.remove], add: [...change.add, ...consequences.add] });
-        consequences.adopt();
+        follow(index, revisionOf(change, consequences));
         drawn = drawn + consequences.add.length;
         retracted = retracted + consequences.remove.length;
 

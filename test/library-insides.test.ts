@@ -1,13 +1,14 @@
 // What semrec assumes of three libraries beyond their documented interfaces. A failure here after an upgrade names the
 // one file to adapt.
-import { ApolloServer } from '@apollo/server';
+import { hash } from 'node:crypto';
 import { ClassicLevel } from 'classic-level';
 import { buildSchema as schemaFrom, isObjectType } from 'graphql';
 import { getMetadataStorage } from 'type-graphql';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { buildSchema } from '../resolvers/build-schema.js';
 import { SafeQuadstore } from '../src/knowledge/store/safe-quadstore.js';
-import { gatewayTo } from '../src/serve/http/gateway.js';
+import { Operations } from '../src/serve/graphql/operations.js';
+import { Apollo } from '../src/serve/http/apollo.js';
 import { scratch } from './support/folders.js';
 
 describe("type-graphql's metadata, in resolvers/direct-calls.ts", () => {
@@ -30,22 +31,25 @@ describe("type-graphql's metadata, in resolvers/direct-calls.ts", () => {
   });
 });
 
-it("Apollo's gateway option, in src/serve/http/gateway.ts, hands over valid operations only, with their context", async () => {
-  const execute = vi.fn(async () => ({ data: { double: 4 } }));
+it("Apollo's gateway option, in src/serve/http/apollo.ts, hands over valid operations only, and runs none", async () => {
   const schema = schemaFrom('type Query { double(n: Int): Int }');
-  const apollo = new ApolloServer({ gateway: gatewayTo({ schema, execute }) });
+  const resolve = (schema.getQueryType().getFields().double.resolve = vi.fn());
+  const apollo = new Apollo({ schema, operations: new Operations() });
   await apollo.start();
   onTestFinished(() => apollo.stop());
-  const ask = async (query) =>
-    (await apollo.executeOperation({ query, variables: { n: 2 } }, { contextValue: { caller: 'ada' } })).body
-      .singleResult;
+  const request = { method: 'POST', headers: { 'content-type': 'application/json' } };
+  const admit = (query, extensions = {}) =>
+    apollo.admit(request, new URL('http://localhost'), { query, variables: { n: 2 }, extensions });
 
   const source = 'query Twice($n: Int) { double(n: $n) }';
-  expect((await ask(source)).data).toEqual({ double: 4 });
-  expect((await ask('{ triple }')).errors[0].extensions.code).toBe('GRAPHQL_VALIDATION_FAILED');
-  expect(execute.mock.calls).toMatchObject([
-    [{ source, document: { kind: 'Document' }, operation: { name: { value: 'Twice' } } }, { n: 2 }, { caller: 'ada' }],
-  ]);
+  const persistedQuery = { version: 1, sha256Hash: hash('sha256', source) };
+  expect(await admit(source, { persistedQuery })).toMatchObject({
+    operation: { text: { source }, rootFields: ['double'] },
+    variables: { n: 2 },
+  });
+  expect((await admit('{ triple }')).body.string).toContain('GRAPHQL_VALIDATION_FAILED');
+  expect(resolve).not.toHaveBeenCalled();
+  expect(apollo.persisted(persistedQuery)).toBe(source);
 });
 
 it('Quadstore, in src/knowledge/store/safe-quadstore.ts, writes and scans through the two methods that we replace', async () => {

@@ -1,11 +1,10 @@
-import type { ApolloServer } from '@apollo/server';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { badInput, codeOf, messageOf, SemrecError } from '../common/errors.js';
 import type { WebOptions } from '../ingest/linked-data/options.js';
 import { hasRecord } from '../knowledge/store/level.js';
 import { ADMIN } from '../serve/access/caller.js';
-import type { Context } from '../serve/access/request-context.js';
 import { Engine, type EngineOptions } from '../serve/engine/engine.js';
+import type { Executor } from '../serve/graphql/executor.js';
 import { readNotice, removeNotice } from '../serve/http/notice.js';
 import { dataOf, RemoteKnowledgeBase, type Answer, type KnowledgeBase } from './remote.js';
 
@@ -19,7 +18,7 @@ export async function openEngine(folder: string, options?: EngineOptions): Promi
 }
 
 function local(engine: Engine): KnowledgeBase {
-  let started: Promise<ApolloServer<Context>> | undefined;
+  let executor: Executor | undefined;
   return {
     import: (parts, options) => engine.import(parts, options),
     planImport: (parts, options) => engine.planImport(parts, options),
@@ -29,17 +28,14 @@ function local(engine: Engine): KnowledgeBase {
     evaluate: (options) => engine.evaluate(options),
     mappingOf: (source, family) => Promise.resolve(engine.mappingOf(source, family)),
     async query<T>(query: string, variables: Record<string, unknown>) {
-      const apollo = await (started ??= import('../serve/http/graphql-route.js').then(({ startApollo }) =>
-        startApollo(),
-      ));
-      const { body } = await apollo.executeOperation({ query, variables }, { contextValue: { engine, caller: ADMIN } });
-      // As a server would send it, with dates as text.
-      return dataOf(JSON.parse(JSON.stringify(body.kind === 'single' ? body.singleResult : {})) as Answer<T>);
+      executor ??= new (await import('../serve/graphql/executor.js')).Executor();
+      const { json } = await executor.run(executor.operations.of({ source: query }), variables, {
+        engine,
+        caller: ADMIN,
+      });
+      return dataOf(JSON.parse(json) as Answer<T>);
     },
-    async close() {
-      await (await started)?.stop();
-      await engine.close();
-    },
+    close: () => engine.close(),
   };
 }
 

@@ -68,6 +68,7 @@ export function withServeOptions(command: Command): Command {
         choiceOption('--log-level <level>', 'of the JSON lines on standard error', LOG_LEVELS).default('info'),
       ),
     );
+  add('--threads <count>', 'how many threads answer queries (default: one for each core)', between(1, 256));
   add('--reserve-megabytes <count>', 'refuse writes while the disk has less free (default: 64)', between(0, 2 ** 40));
 
   command.optionsGroup(

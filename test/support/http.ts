@@ -3,6 +3,9 @@ import { startServer } from '../../src/serve/http/server.js';
 
 export const KEY = 'a-key-for-tests-that-is-long-enough';
 
+/** Threads take a moment to start, and know nothing of a test's mocks and clocks. */
+const THREADS = Number(process.env.THREADS ?? 1);
+
 /** A key of null sends none. */
 export function clientOf(url, key = KEY, headers = {}) {
   const send = (query, variables?) =>
@@ -25,7 +28,7 @@ export function clientOf(url, key = KEY, headers = {}) {
 }
 
 export async function serve(engine, options = {}) {
-  const server = await startServer(engine, { host: '127.0.0.1', port: 0, keys: [KEY], ...options });
+  const server = await startServer(engine, { host: '127.0.0.1', port: 0, keys: [KEY], threads: THREADS, ...options });
   onTestFinished(() => server.close());
   return clientOf(server.url);
 }

@@ -1,6 +1,7 @@
 // A message between threads is cloned in one stretch, which holds up the thread that serves if the message is large.
 // What lies in shared memory is not cloned.
-import { deserialize, serialize } from 'node:v8';
+import { deserialize, serialize, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 export type Numbers = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
@@ -20,11 +21,20 @@ function sharedCopy<T extends Numbers>(numbers: T): T {
   return copy;
 }
 
-/** For plain data whose bulk is a few long arrays, in records of any depth. Nobody may change the result. */
+/** For plain data whose bulk is a few long arrays, in records and lists of any depth. Nobody may change the result. */
 export function withSharedArrays<T>(value: T): T {
   if (isNumbers(value)) return isShared(value) ? value : sharedCopy(value);
+  if (Array.isArray(value)) return value.map(withSharedArrays) as T;
   if (!(value instanceof Object) || value.constructor !== Object) return value;
   return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, withSharedArrays(part)])) as T;
+}
+
+let collectGarbage: (() => void) | undefined;
+
+/** Shared memory is freed once every thread has collected its views of it. V8 does not count it, and so is in no hurry. */
+export function releaseSharedMemory(): void {
+  if (!collectGarbage) setFlagsFromString('--expose-gc');
+  (collectGarbage ??= runInNewContext('gc') as () => void)();
 }
 
 /** For data in many small pieces. It costs nothing to a thread that hands it on unopened. */

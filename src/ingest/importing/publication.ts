@@ -6,7 +6,7 @@ import { INDEXED_SECTIONS, MAX_INCREMENTAL } from '../../knowledge/index/graph-i
 import { BitSet } from '../../knowledge/index/tables/bit-set.js';
 import { Tables } from '../../knowledge/index/tables/tables.js';
 import type { Stamp } from '../../knowledge/store/journal.js';
-import { applyTo } from '../../knowledge/writing/transaction.js';
+import { follow, revisionOf } from '../../knowledge/writing/revision.js';
 import type { Writer } from '../../knowledge/writing/writer.js';
 import { changeBy, quadsAt, together, type Plan } from './plan.js';
 import type { Outcome } from './reconciliation.js';
@@ -55,5 +55,10 @@ export async function publish(writer: Writer, stage: Stage, plan: Plan, stamp: S
   if (size > MAX_INCREMENTAL || changesReading) {
     const next = await paced(merged(writer.index.tables, stage, outcomes, together(direct, consequences)));
     await paced(writer.index.switchTo(next));
-  } else applyTo(writer.index, { change: together(direct, ...outcomes.map(changeBy)), consequences });
+    await writer.publish();
+  } else {
+    const revision = revisionOf(together(direct, ...outcomes.map(changeBy)), consequences);
+    follow(writer.index, revision);
+    await writer.publish([revision]);
+  }
 }

@@ -38,10 +38,15 @@ export class GraphIndex {
     return (this.#graph ??= atOnce(Graph.of(this.tables)));
   }
 
+  /** The graph, if that needs no long work. */
+  get warmGraph(): Graph | undefined {
+    return this.#graph?.isWarm ? this.#graph : undefined;
+  }
+
   /** Reads other tables aside, while queries go on with the present ones. Nothing may write meanwhile. */
   *switchTo(tables: Tables): Work {
     const graph = yield* Graph.of(tables);
-    if (this.#graph?.isWarm) yield* graph.warmUp();
+    if (this.warmGraph) yield* graph.warmUp();
     this.#tables = tables;
     this.#graph = graph;
   }

@@ -23,7 +23,6 @@ export interface Rulebook {
   readonly inRdf: readonly Rule[];
 }
 
-/** The writer replaces a rulebook with the change that it has checked, so this is state and no cache. */
 const rulebooks = new WeakMap<Settings, Rulebook>();
 
 function setsIn(settings: Settings): Rulebook['sets'] {
@@ -41,6 +40,8 @@ export function rulebookOf(tables: Statements): Rulebook {
   rulebooks.set(tables.settings, rulebook);
   return rulebook;
 }
+
+export const forgetRulebook = ({ settings }: Statements): void => void rulebooks.delete(settings);
 
 export const writtenRules = ({ sets, inRdf }: Rulebook): Rule[] => [...[...sets.values()].flat(), ...inRdf];
 
@@ -64,10 +65,8 @@ export function allConclusions(tables: Tables): Change {
 }
 
 export interface Consequences extends ListedChange {
-  /** To be called once the change is made. */
-  adopt(): void;
-  /** To be called once it is taken back. */
-  revert(): void;
+  /** If so, the rulebook must be forgotten once the change is made, or taken back. */
+  readonly changesRules: boolean;
 }
 
 function* survey({ settings }: Tables, { remove, add }: Change, hasRulesInRdf: boolean) {
@@ -106,7 +105,7 @@ export function* consequencesOf(tables: Tables, change: Change): Work<Consequenc
     tables.facts.uses.get(tables.terms.find(`${COMMON_PREFIXES.swrl}body`)) > 0,
   );
   if (rules.length === 0 && !settings && !touchesRdf && !bringsAxioms)
-    return { remove: [], add: [], adopt: () => undefined, revert: () => undefined };
+    return { remove: [], add: [], changesRules: false };
 
   const isFact = (quad: StoredQuad) => quad.graph !== SETTINGS_GRAPH && !isFeedback(quad);
   const gone: Fact[] = [];
@@ -126,9 +125,5 @@ export function* consequencesOf(tables: Tables, change: Change): Work<Consequenc
     gone,
     come,
   );
-  return {
-    ...after.inferredChange,
-    adopt: () => rulebooks.set(tables.settings, next),
-    revert: () => rulebooks.set(tables.settings, rulebook),
-  };
+  return { ...after.inferredChange, changesRules: settings !== undefined || touchesRdf };
 }

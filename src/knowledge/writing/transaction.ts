@@ -1,33 +1,20 @@
-import { inTurn } from '../../common/collections.js';
 import { atOnce } from '../../common/scheduling/pacing.js';
 import type { Change, StoredQuad, WriteResult } from '../definitions/change.js';
 import type { Command } from '../definitions/command.js';
 import type { GraphIndex } from '../index/graph-index.js';
-import { consequencesOf, type Consequences } from '../rules/reasoner.js';
+import { consequencesOf } from '../rules/reasoner.js';
 import { Draft } from './draft.js';
 import { plan } from './plan.js';
-
-interface Planned {
-  readonly change: Change;
-  readonly consequences: Consequences;
-}
-
-const withConsequences = ({ change, consequences }: Planned): Change => ({
-  remove: inTurn(change.remove, consequences.remove),
-  add: inTurn(change.add, consequences.add),
-});
-
-export function applyTo(index: GraphIndex, planned: Planned): void {
-  index.apply(withConsequences(planned));
-  planned.consequences.adopt();
-}
+import { follow, revisionOf, type Revision } from './revision.js';
 
 const keyOf = ({ subject, predicate, object, graph, generation }: StoredQuad) =>
   `${generation} ${graph} ${subject} ${predicate} ${object}`;
 
 /** Commands that are each planned on the index as those before would leave it. It needs the writer's turn. */
 export class Transaction {
-  readonly #planned: Planned[] = [];
+  /** One for each command. */
+  readonly revisions: Revision[] = [];
+  readonly #changes: Change[] = [];
   #applied = 0;
 
   constructor(private readonly index: GraphIndex) {}
@@ -39,7 +26,8 @@ export class Transaction {
     plan(draft, command, time);
     const { change, result } = draft.finish();
     const consequences = atOnce(consequencesOf(this.index.tables, change));
-    this.#planned.push({ change, consequences });
+    this.#changes.push(change);
+    this.revisions.push(revisionOf(change, consequences));
     return command.type === 'setRules'
       ? { added: consequences.add.length, removed: consequences.remove.length }
       : result;
@@ -47,22 +35,20 @@ export class Transaction {
 
   /** Brings the index to the state after the last command. */
   apply(): void {
-    while (this.#applied < this.#planned.length) applyTo(this.index, this.#planned[this.#applied++]);
+    while (this.#applied < this.revisions.length) follow(this.index, this.revisions[this.#applied++]);
   }
 
   /** Brings the index back to the state before the first. */
   undo(): void {
     while (this.#applied > 0) {
-      const planned = this.#planned[--this.#applied];
-      const { remove, add } = withConsequences(planned);
-      this.index.apply({ remove: add, add: remove });
-      planned.consequences.revert();
+      const { remove, add, changesRules } = this.revisions[--this.#applied];
+      follow(this.index, { remove: add, add: remove, changesRules });
     }
   }
 
   /** What the record must do, removing before it adds. */
   get change(): Change {
-    const changes = this.#planned.map(({ change }) => change);
+    const changes = this.#changes;
     if (changes.length === 1) return changes[0];
     const added = new Map<string, StoredQuad>();
     for (const { remove, add } of changes) {

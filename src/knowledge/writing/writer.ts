@@ -2,17 +2,21 @@ import { SemrecError } from '../../common/errors.js';
 import { Mutex } from '../../common/scheduling/mutex.js';
 import { resultOf, type Outcome } from '../../common/scheduling/outcome.js';
 import type { WriteResult } from '../definitions/change.js';
-import { stepsOf, type KeyedCommand, type Write } from '../definitions/command.js';
+import { stepsOf, type Write } from '../definitions/command.js';
 import type { GraphIndex } from '../index/graph-index.js';
 import { Journal, type Stamp } from '../store/journal.js';
 import { HOLDS_ERASED, type RecordStore } from '../store/record.js';
+import type { Revision } from './revision.js';
 import { Transaction } from './transaction.js';
+import { Trial } from './trial.js';
 
-/** The one way to write: plan against the present state, commit to disk, then update the index. */
+/** The one way to write: plan against the present state, commit to disk, update the index, and publish. */
 export class Writer {
   /** Whoever holds the turn is the only one to change the record or the index. */
   readonly mutex = new Mutex();
   readonly journal: Journal;
+  /** Each hears of every commit in the writer's turn, and before the write is acknowledged. */
+  readonly followers = new Set<(revisions?: readonly Revision[]) => Promise<void>>();
   #lastTime = 0;
 
   constructor(
@@ -54,27 +58,22 @@ export class Writer {
       Object.assign(notes, this.journal.notesOf(stamp, time, { result: total }));
       await this.record.commit(transaction.change, undefined, notes);
       transaction.apply();
+      await this.publish(transaction.revisions);
       if (stamp.id ?? stepsOf(write).at(0)?.id) await this.journal.forgetOlderThan(time);
       return total;
     });
   }
 
-  /**
-   * Lets `work` try out commands on the index, which shows each at once and is as before when it ends. It holds the
-   * turn, so it must not wait for a write, or for long.
-   */
-  rehearse<T>(work: (attempt: (step: KeyedCommand) => WriteResult) => Promise<T>): Promise<T> {
-    return this.mutex.take(async () => {
-      const transaction = new Transaction(this.index);
-      let time = Math.max(this.clock(), this.#lastTime, this.journal.logPosition?.time ?? 0);
-      const attempt = ({ command, id }: KeyedCommand) => {
-        const earlier = this.earlierOutcome({ id });
-        if (earlier) return resultOf(earlier);
-        const result = transaction.add(command, ++time);
-        transaction.apply();
-        return result;
-      };
-      return work(attempt).finally(() => transaction.undo());
+  /** Tells the followers of what the index has just taken in, or without revisions, that it was replaced. */
+  async publish(revisions?: readonly Revision[]): Promise<void> {
+    await Promise.all(Array.from(this.followers, (follower) => follower(revisions)));
+  }
+
+  /** Lets `work` try out commands, of which nobody else sees anything. It holds the turn, so it must not wait for a write. */
+  tryOut<T>(work: (trial: Trial) => Promise<T>): Promise<T> {
+    return this.mutex.take(() => {
+      const time = Math.max(this.clock(), this.#lastTime, this.journal.logPosition?.time ?? 0);
+      return Trial.run(this.index, time, (id) => this.earlierOutcome({ id }), work);
     });
   }
 

@@ -1,7 +1,7 @@
 import { atOnce } from '../../common/scheduling/pacing.js';
 import { settingQuad, type Setting } from '../../knowledge/definitions/settings/quads.js';
 import type { Tables } from '../../knowledge/index/tables/tables.js';
-import { consequencesOf } from '../../knowledge/rules/reasoner.js';
+import { consequencesOf, forgetRulebook } from '../../knowledge/rules/reasoner.js';
 
 /** Other settings to measure under, for seeing whether something helps. */
 export interface Ablation {
@@ -21,5 +21,5 @@ export function applyAblation(tables: Tables, { settings }: Ablation): void {
   const consequences = atOnce(consequencesOf(tables, change));
   for (const quad of [...change.remove, ...consequences.remove]) tables.remove(quad);
   for (const quad of [...change.add, ...consequences.add]) tables.add(quad);
-  consequences.adopt();
+  forgetRulebook(tables);
 }

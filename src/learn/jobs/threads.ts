@@ -9,7 +9,7 @@ export interface ThreadOptions {
   readonly signal: AbortSignal;
   /** How many cores to leave to other work, where there is more than one. */
   readonly spareCores: number;
-  /** Each thread has its own copy of the data, so there are only as many as keep the copies under this many statements. */
+  /** For threads that build indexes of their own: there are only as many as keep these under so many statements. */
   readonly statementsInAll: number;
   readonly mostThreads: number;
   /** Under `dist/src`. Its default export takes a task, and gives an outcome. */
@@ -17,7 +17,7 @@ export interface ThreadOptions {
   readonly data?: object;
 }
 
-/** Other threads, each with a copy of the graph as it was when they started. Writes and queries go on meanwhile. */
+/** Other threads, each with the graph as it was when they started. Writes and queries go on meanwhile. */
 export class Threads {
   readonly count: number;
   readonly #pool: Piscina;

@@ -1,7 +1,7 @@
 import { defaultFieldResolver, type GraphQLFieldResolver, type GraphQLSchema, isObjectType } from 'graphql';
 import { Deadline, type TimeLimits } from '../../common/scheduling/deadline.js';
 
-const TIME_LIMITS: TimeLimits = { soft: 250, hard: 3000 };
+const TIME_LIMITS: TimeLimits = { soft: 250, hard: 2000 };
 const MAX_ANSWER_MEGABYTES = 4;
 /** About how many characters of an answer each takes, beside its text. */
 const CHARACTERS = { field: 20, entry: 4, error: 4000 };

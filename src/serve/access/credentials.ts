@@ -1,5 +1,6 @@
 import { decodeProtectedHeader, errors, type JWTPayload, jwtVerify, SignJWT } from 'jose';
-import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { createHmac, hash, timingSafeEqual } from 'node:crypto';
 import { badInput, SemrecError } from '../../common/errors.js';
 import { log } from '../../common/log.js';
 import { newVisitorId } from '../../knowledge/definitions/visitor.js';
@@ -31,8 +32,10 @@ const LEAST_KEY_LENGTH = 16;
 const LEAST_SECRET_LENGTH = 32;
 const VISITOR_TYPE = 'semrec-visitor+jwt';
 const VISITOR_LIFETIME = '30d';
+/** Checking a signature costs a third of a list. A key that its issuer withdraws is trusted this much longer. */
+const VERIFIED = { count: 20_000, seconds: 60 };
 
-const digest = (text: string) => createHash('sha256').update(text).digest();
+const digest = (text: string) => hash('sha256', text, 'buffer');
 const unauthenticated = (message: string) => new SemrecError('UNAUTHENTICATED', message);
 
 function checkLength(name: string, secret: string | undefined, least: number): void {
@@ -71,7 +74,7 @@ const isForeignIri = (id: string) => isAbsoluteIri(id) && !id.startsWith('urn:se
  * A `sub` that is a URN means what that id means everywhere else. Any other is a plain id, so that nobody can become
  * somebody else by choosing a WebID as their name.
  */
-function userIn({ sub, webid }: JWTPayload, isTaken: IsTaken): Term {
+function userIn({ sub, webid }: Verified['claims'], isTaken: IsTaken): Term {
   if (typeof webid === 'string' && isForeignIri(webid)) return webid;
   if (typeof sub !== 'string' || sub.trim() === '' || !sub.isWellFormed())
     throw unauthenticated('The token needs a "sub" that is text.');
@@ -80,11 +83,20 @@ function userIn({ sub, webid }: JWTPayload, isTaken: IsTaken): Term {
   return sub;
 }
 
+interface Verified {
+  readonly claims: Pick<JWTPayload, 'sub' | 'webid'>;
+  readonly isVisitor: boolean;
+  /** When it must be checked again. */
+  readonly until: number;
+}
+
 /** Tells who sent a request. */
 export class Credentials {
   readonly #keys: readonly (readonly [digest: Buffer, role: Role])[];
   readonly #visitorSecret: Buffer;
   readonly #verify?: (token: string) => Promise<{ payload: JWTPayload }>;
+  /** By the token's digest. */
+  readonly #verified = new LRUCache<string, Verified>({ max: VERIFIED.count });
 
   constructor(
     private readonly options: AccessOptions,
@@ -110,20 +122,27 @@ export class Credentials {
     }
   }
 
-  /** Of an Authorization header. Its time says nothing about the keys. */
+  /** Who sent this Authorization header. Keys are compared in constant time. */
   async callerOf(header: string | undefined): Promise<Caller> {
     if (header === undefined && this.options.public) return { role: 'public' };
     const bearer = /^Bearer +(.+)$/i.exec(header ?? '')?.[1] ?? '';
     const offered = digest(bearer);
     const known = this.#keys.find(([key]) => timingSafeEqual(key, offered));
     if (known) return { role: known[1] };
-    if (/^[\w-]+\.[\w-]+\.[\w-]*$/.test(bearer)) return this.holderOf(bearer);
+    if (/^[\w-]+\.[\w-]+\.[\w-]*$/.test(bearer)) return this.holderOf(bearer, offered);
     throw unauthenticated(
       'Send a key or a token as "Authorization: Bearer …". The admin key is SEMREC_ADMIN_KEY, or else admin.key in the data folder.',
     );
   }
 
-  async holderOf(token: string): Promise<Caller> {
+  async holderOf(token: string, itsDigest = digest(token)): Promise<Caller> {
+    const key = itsDigest.toString('latin1');
+    let verified = this.#verified.get(key);
+    if (!verified || Date.now() >= verified.until) this.#verified.set(key, (verified = await this.#check(token)));
+    return { role: 'user', user: userIn(verified.claims, this.isTaken), isVisitor: verified.isVisitor };
+  }
+
+  async #check(token: string): Promise<Verified> {
     let isVisitor: boolean;
     try {
       isVisitor = decodeProtectedHeader(token).typ === VISITOR_TYPE;
@@ -146,7 +165,8 @@ export class Credentials {
       throw new SemrecError('UNAVAILABLE', 'The keys that sign tokens cannot be fetched.', { cause });
     });
     if (!isVisitor) checkAudience(payload, this.options.jwtAudience);
-    return { role: 'user', user: userIn(payload, this.isTaken), isVisitor };
+    const { sub, webid, exp = 0 } = payload;
+    return { claims: { sub, webid }, isVisitor, until: Math.min(1000 * exp, Date.now() + 1000 * VERIFIED.seconds) };
   }
 
   async newVisitor(): Promise<{ user: string; token: string }> {

@@ -20,12 +20,12 @@ import { given } from '../../common/given.js';
 import { AccessScope, actingFor } from './access-scope.js';
 import { INPUTS, ownUser, PLAIN, type ArgumentRules } from './argument-rules.js';
 import { forbidden, type Role } from './caller.js';
-import type { Context } from './request-context.js';
+import type { ReadContext } from './request-context.js';
 import { RULES, type Rule } from './rules.js';
 import { SCREENS, type Screen } from './screens.js';
 
-type Field = GraphQLField<unknown, Context>;
-type Resolve = GraphQLFieldResolver<unknown, Context, object>;
+type Field = GraphQLField<unknown, ReadContext>;
+type Resolve = GraphQLFieldResolver<unknown, ReadContext, object>;
 type Pass = (value: unknown, scope: AccessScope) => unknown;
 
 const CREDENTIALS: Record<Role, string> = {
@@ -38,10 +38,10 @@ const CREDENTIALS: Record<Role, string> = {
 };
 
 /** Each root field opens a scope for all that is below it, since a write may have come before it. */
-const scopes = new WeakMap<Context, AccessScope>();
+const scopes = new WeakMap<ReadContext, AccessScope>();
 
 /** A backend has the public's scope until a field names a user, and from there on theirs. */
-function scopeOf(context: Context, isRoot: boolean, namedUser: unknown): AccessScope {
+function scopeOf(context: ReadContext, isRoot: boolean, namedUser: unknown): AccessScope {
   const { engine, caller } = context;
   let scope = (!isRoot && scopes.get(context)) || new AccessScope(engine.graph, caller);
   if (caller.role === 'backend' && typeof namedUser === 'string' && scope.caller.user === undefined)

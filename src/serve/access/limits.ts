@@ -1,11 +1,11 @@
 import {
+  type ArgumentNode,
   type DocumentNode,
   type FieldNode,
   GraphQLError,
   Kind,
   Lexer,
   type OperationDefinitionNode,
-  OperationTypeNode,
   parse,
   type SelectionSetNode,
   Source,
@@ -14,7 +14,7 @@ import {
 } from 'graphql';
 import { SemrecError } from '../../common/errors.js';
 
-// Limits on the shape and size of a request, which bound what is done before and beside the metered work.
+// Limits on the shape and size of a request, which bound what is done before and beside what its budget covers.
 
 export const MAX_TOKENS = 50_000;
 /** Of brackets, fragments and variables, for every caller. Deeper ones would overflow the stack. */
@@ -71,8 +71,8 @@ function walkFields(
   document: DocumentNode,
   roots: readonly { selectionSet: SelectionSetNode }[],
   limit: number,
-  meet?: (field: FieldNode, above: readonly FieldNode[]) => void,
-): number {
+  meet?: (field: FieldNode, above: readonly FieldNode[]) => unknown,
+): void {
   const fragments = new Map(
     document.definitions.flatMap((one) => (one.kind === Kind.FRAGMENT_DEFINITION ? [[one.name.value, one]] : [])),
   );
@@ -90,16 +90,22 @@ function walkFields(
     }
   }
   for (const { selectionSet } of roots) walk(selectionSet, [], [selectionSet]);
-  return count;
 }
 
-export const fieldCount = (document: DocumentNode, operation: OperationDefinitionNode): number =>
-  walkFields(document, [operation], Infinity);
+/** Each as often as fragments spread it, with the number of fields that it lies in. */
+export function fieldsIn(
+  document: DocumentNode,
+  operation: OperationDefinitionNode,
+): { field: FieldNode; depth: number }[] {
+  const fields: { field: FieldNode; depth: number }[] = [];
+  walkFields(document, [operation], MAX_FIELDS_WITH_KEY, (field, above) => fields.push({ field, depth: above.length }));
+  return fields;
+}
 
 const isIntrospection = ({ name }: FieldNode) => name.value === '__schema' || name.value === '__type';
 const listsMembers = ({ name }: FieldNode) => name.value === 'fields' || name.value === 'inputFields';
 
-/** No meter sees introspection, and it is deeper than other fields. Only aliases and nested lists can make it large. */
+/** No budget covers introspection, and it is deeper than other fields. Only aliases and nested lists can make it large. */
 function checkFields(document: DocumentNode, roots: readonly { selectionSet: SelectionSetNode }[]): void {
   const aliases = new Set<FieldNode>();
   let introspects = false;
@@ -144,14 +150,12 @@ export function checkNesting(value: unknown, level = 0): void {
 
 /** The arguments of a user or the public. A variable counts once for each field that takes it. */
 export function checkArguments(
-  document: DocumentNode,
-  operation: OperationDefinitionNode,
-  given: Record<string, unknown> = {},
+  operation: { definition: OperationDefinitionNode; isMutation: boolean; arguments: readonly ArgumentNode[] },
+  given: Record<string, unknown>,
 ): void {
-  const isWrite = operation.operation === OperationTypeNode.MUTATION;
   let values = 0;
   function check(value: unknown, name: string): void {
-    atMost(isWrite ? LIMITS.writtenValues : LIMITS.values, 'values in its arguments', ++values);
+    atMost(operation.isMutation ? LIMITS.writtenValues : LIMITS.values, 'values in its arguments', ++values);
     const longest = ['after', 'relax', 'visitorToken'].includes(name) ? LIMITS.tokenLength : LIMITS.textLength;
     if (typeof value === 'string') atMost(longest, 'characters in a text', value.length);
     if (typeof value === 'number' && name === 'first') atMost(LIMITS.first, 'items a page', value);
@@ -159,12 +163,10 @@ export function checkArguments(
     if (typeof value === 'object' && value !== null) for (const [key, part] of Object.entries(value)) check(part, key);
   }
   const variables = Object.fromEntries(
-    (operation.variableDefinitions ?? []).map(({ variable: { name }, defaultValue }) => [
+    (operation.definition.variableDefinitions ?? []).map(({ variable: { name }, defaultValue }) => [
       name.value,
       Object.hasOwn(given, name.value) ? given[name.value] : defaultValue && valueFromASTUntyped(defaultValue),
     ]),
   );
-  walkFields(document, [operation], MAX_FIELDS_WITH_KEY, (field) => {
-    for (const { name, value } of field.arguments ?? []) check(valueFromASTUntyped(value, variables), name.value);
-  });
+  for (const { name, value } of operation.arguments) check(valueFromASTUntyped(value, variables), name.value);
 }

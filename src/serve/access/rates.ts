@@ -1,9 +1,11 @@
 import ipaddr from 'ipaddr.js';
 import type { IncomingMessage } from 'node:http';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { memo } from '../../common/collections.js';
 import { SemrecError } from '../../common/errors.js';
 import { log } from '../../common/log.js';
 import { isUntrusted, type Caller } from './caller.js';
+import { Lane } from './lane.js';
 
 export interface RateOptions {
   /** Requests a minute for each user, and for each address of the public. */
@@ -29,6 +31,13 @@ interface Allowance {
   readonly whyShared?: string;
 }
 
+interface Timed {
+  readonly milliseconds?: number;
+}
+
+/** Runs a query in its caller's lane, and counts the time that it took. */
+export type InLane = <T extends Timed>(query: () => Promise<T>) => Promise<T>;
+
 export class RateLimited extends SemrecError {
   constructor(
     readonly seconds: number,
@@ -50,6 +59,7 @@ function networkOf(hop = ''): string | undefined {
 export class Rates {
   readonly #requests: RateLimiterMemory;
   readonly #visitors = new RateLimiterMemory({ points: VISITORS_A_MINUTE, duration: 60 });
+  readonly #lanes = new Map<string, Lane>();
   readonly #proxies?: number;
   #hasWarned = false;
 
@@ -58,17 +68,33 @@ export class Rates {
     this.#proxies = trustProxy;
   }
 
-  /** Without a caller, for a request whose credentials were refused. Gives a function to call when it is answered. */
-  async admit(request: IncomingMessage, caller?: Caller): Promise<(busyMs: number) => void> {
-    if (caller && !isUntrusted(caller)) return () => undefined;
+  /** Counts a request. Without a caller, it is one whose credentials were refused. */
+  async admit(request: IncomingMessage, caller?: Caller): Promise<InLane> {
+    if (caller && !isUntrusted(caller)) return (query) => query();
     const allowance = caller?.user && !caller.isVisitor ? { key: caller.user } : this.#allowanceOf(request);
     await this.#take(this.#requests, allowance);
-    return (busyMs) =>
-      void (busyMs >= MS_A_REQUEST && this.#requests.penalty(allowance.key, Math.floor(busyMs / MS_A_REQUEST)));
+    return (query) => this.#inLane(allowance, query);
   }
 
   async admitVisitor(request: IncomingMessage): Promise<void> {
     await this.#take(this.#visitors, this.#allowanceOf(request));
+  }
+
+  async #inLane<T extends Timed>(allowance: Allowance, query: () => Promise<T>): Promise<T> {
+    const lane = memo(this.#lanes, allowance.key, () => new Lane());
+    let penalty = 0;
+    await lane.enter();
+    try {
+      // It was admitted before the queries ahead of it had run up their debt.
+      if (lane.debt > this.#requests.points) await this.#take(this.#requests, allowance);
+      const answer = await query();
+      penalty = Math.floor((answer.milliseconds ?? 0) / MS_A_REQUEST);
+      if (penalty > 0) await this.#requests.penalty(allowance.key, penalty);
+      return answer;
+    } finally {
+      lane.leave(penalty);
+      if (lane.isEmpty) this.#lanes.delete(allowance.key);
+    }
   }
 
   #take(limiter: RateLimiterMemory, { key, whyShared }: Allowance): Promise<unknown> {

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { at, badInput, quoted, SemrecError } from '../../common/errors.js';
 import { atOnce, paced } from '../../common/scheduling/pacing.js';
-import { exportRecord, exportUser } from '../../ingest/importing/exporter.js';
+import { exportRecord } from '../../ingest/importing/exporter.js';
 import { planImport } from '../../ingest/importing/importer.js';
 import { checkWebOptions, type WebOptions } from '../../ingest/linked-data/options.js';
 import type { WriteResult } from '../../knowledge/definitions/change.js';
@@ -13,50 +13,31 @@ import type { MappingFamily, TableMapping } from '../../knowledge/definitions/ma
 import type { Scenario } from '../../knowledge/definitions/scenario.js';
 import type { Bookkeeping } from '../../knowledge/definitions/settings/bookkeeping.js';
 import { isSettingLine } from '../../knowledge/definitions/settings/quads.js';
-import type { Strategy } from '../../knowledge/definitions/strategy.js';
 import { versionOf, type Versioned } from '../../knowledge/definitions/version.js';
 import { domainNamed } from '../../knowledge/index/catalogue/known-classes.js';
+import type { GraphIndex } from '../../knowledge/index/graph-index.js';
 import type { Graph } from '../../knowledge/index/graph.js';
 import { RecordStore } from '../../knowledge/store/record.js';
+import type { Trial } from '../../knowledge/writing/trial.js';
 import { Writer } from '../../knowledge/writing/writer.js';
 import type { Evaluation, EvaluationOptions } from '../../learn/jobs/evaluate.js';
-import { bundle, type BundlePart, type BundleRequest } from '../../recommend/queries/bundle.js';
-import { listItems, type ItemsRequest } from '../../recommend/queries/catalogue.js';
-import { connections, type ConnectionRequest } from '../../recommend/queries/connections.js';
 import { findDocuments } from '../../recommend/queries/documents.js';
-import {
-  findItem,
-  findResource,
-  findUser,
-  listUsers,
-  searchResources,
-  type ResourcesRequest,
-} from '../../recommend/queries/lookups.js';
 import { overviewOf, sourcesOf, type Overview, type SourceView } from '../../recommend/queries/overview.js';
-import { prospectsFor, type Prospect, type ProspectsRequest } from '../../recommend/queries/prospects.js';
-import { predictRating, type RatingPrediction } from '../../recommend/queries/rating.js';
-import { explain, listAround, recommend, type Explanation, type List } from '../../recommend/queries/recommending.js';
-import type { ItemListRequest, RankingRequest } from '../../recommend/queries/request.js';
-import { previewRow, rows, type PreviewRequest, type Row, type RowsRequest } from '../../recommend/queries/rows.js';
 import { ruleSets, type RuleSet } from '../../recommend/queries/rules.js';
-import { tryScenario, withScenario } from '../../recommend/queries/scenarios.js';
+import { tryScenario } from '../../recommend/queries/scenarios.js';
 import { currentSettings, type CurrentSettings } from '../../recommend/queries/settings.js';
-import { similarUsers, type SimilarUser } from '../../recommend/queries/similar-users.js';
-import { Domain, listDomains } from '../../recommend/results/domain.js';
-import type { NarrowablePage } from '../../recommend/results/narrowing.js';
-import type { Page, PageRequest } from '../../recommend/results/paging.js';
-import type { RecommendationPath } from '../../recommend/results/recommendation-path.js';
-import type { Item, Resource } from '../../recommend/results/resource.js';
-import type { User } from '../../recommend/results/user.js';
+import type { Recommender } from '../../recommend/ranking/recommender.js';
+import { Domain } from '../../recommend/results/domain.js';
 import { allLists, type ListsRequest } from '../batch/lists.js';
 import { Enricher } from './enricher.js';
 import { Outcomes } from './outcomes.js';
+import { Reader, type ReadNote } from './reader.js';
 import { Snapshots } from './snapshots.js';
 import { Spool } from './spool.js';
 import { Trainer } from './trainer.js';
-import { subjectsWritten, unknownIn } from './unknowns.js';
+import { subjectsWritten, undescribed } from './unknowns.js';
 import { Uploads, type Upload } from './uploads.js';
-import { rehearse } from './warm-up.js';
+import { warmUpRanking } from './warm-up.js';
 import { Writes } from './writes.js';
 
 export interface EngineOptions extends WebOptions {
@@ -85,11 +66,13 @@ export interface Session {
   /** Gives a write the id by which a retry is known. */
   readonly idOf?: (command: Command) => string;
   /** Takes the writes of a request that are to take effect together. */
-  readonly attempt?: (step: KeyedCommand) => WriteResult;
+  readonly trial?: Pick<Trial, 'attempt' | 'show'>;
+  /** Takes what reads leave for the writer, for a caller who acts on that once it has answered. */
+  readonly notes?: ReadNote[];
 }
 
 /** A knowledge base, open. Reads are synchronous and answer from memory; writes resolve once they are on disk. */
-export class Engine implements Parts {
+export class Engine extends Reader implements Parts {
   readonly writes: Writes;
   readonly trainer: Trainer;
   readonly outcomes: Outcomes;
@@ -100,6 +83,7 @@ export class Engine implements Parts {
     parts: Parts,
     private readonly session: Session = { isTrusted: true },
   ) {
+    super();
     ({
       writes: this.writes,
       trainer: this.trainer,
@@ -134,7 +118,7 @@ export class Engine implements Parts {
       return new Engine({
         writes,
         trainer,
-        outcomes: new Outcomes(writes, clock),
+        outcomes: new Outcomes(writes),
         enricher: new Enricher(base, trainer, web, clock),
         uploads,
       });
@@ -154,83 +138,48 @@ export class Engine implements Parts {
   }
 
   get graph(): Graph {
-    return this.writer.index.graph;
+    return this.#index.graph;
+  }
+
+  get #index(): GraphIndex {
+    this.session.trial?.show();
+    return this.writer.index;
+  }
+
+  protected get recommender(): Recommender {
+    return this.trainer.recommender;
+  }
+
+  protected get isTrusted(): boolean {
+    return this.session.isTrusted;
+  }
+
+  protected now(): number {
+    return this.writer.clock();
+  }
+
+  protected note(note: ReadNote): void {
+    if (this.session.notes) this.session.notes.push(note);
+    else this.actOn(note);
+  }
+
+  actOn(note: ReadNote): void {
+    if ('served' in note) this.outcomes.count(note.served);
+    else this.enricher.notice(() => undescribed(this.graph, note.mentioned));
   }
 
   /** Builds the indexes that requests need, so that the first request does not wait for them. */
   warmUp(): void {
     atOnce(this.graph.warmUp());
-    rehearse(this.graph, this.trainer.recommender);
-  }
-
-  user(id: string): User | undefined {
-    return findUser(this.graph, id);
-  }
-
-  item(id: string): Item | undefined {
-    return findItem(this.graph, id);
-  }
-
-  resource(id: string): Resource | undefined {
-    return findResource(this.graph, id);
-  }
-
-  users(request: PageRequest & { search?: string }): Page<User> {
-    return listUsers(this.graph, request);
-  }
-
-  items(request: ItemsRequest): NarrowablePage<Item> {
-    return listItems(this.graph, request);
-  }
-
-  resources(request: ResourcesRequest): Resource[] {
-    return searchResources(this.graph, request);
-  }
-
-  recommend(request: RankingRequest): List {
-    const list = this.outcomes.list(request, (whole) => recommend(this.graph, this.trainer.recommender, whole));
-    if (this.session.isTrusted) this.enricher.notice(() => unknownIn(this.graph, request));
-    return list;
-  }
-
-  similarItems(item: Item, request: ItemListRequest): List {
-    return this.outcomes.list(request, (whole) =>
-      listAround(item.product ?? item, 'similar', this.trainer.recommender, whole),
-    );
-  }
-
-  boughtTogether(item: Item, request: ItemListRequest): List {
-    return this.outcomes.list(request, (whole) =>
-      listAround(item.product ?? item, 'companions', this.trainer.recommender, whole),
-    );
-  }
-
-  rows(request: RowsRequest): Row[] {
-    return rows(this.graph, this.trainer.recommender, request, (asked, rank) => this.outcomes.list(asked, rank));
-  }
-
-  previewScenario(request: PreviewRequest): Row {
-    return previewRow(this.graph, this.trainer.recommender, request);
+    warmUpRanking(this.graph, this.recommender);
   }
 
   overview(): Promise<Overview> {
-    return paced(overviewOf(this.graph, this.trainer.recommender));
+    return paced(overviewOf(this.graph, this.recommender));
   }
 
   sources(): Promise<SourceView[]> {
     return paced(sourcesOf(this.graph, this.#bookkeeping));
-  }
-
-  explain(item: string, request: RankingRequest): Explanation {
-    return explain(this.graph, this.trainer.recommender, item, withScenario(this.graph, request).request);
-  }
-
-  similarUsers(user: User, first: number): SimilarUser[] {
-    return similarUsers(user, this.trainer.recommender, first);
-  }
-
-  prospects(item: Item, request: ProspectsRequest): Prospect[] {
-    return prospectsFor(item.product ?? item, this.trainer.recommender, request);
   }
 
   get scenarios(): (Scenario & Versioned)[] {
@@ -239,21 +188,9 @@ export class Engine implements Parts {
   }
 
   async setScenario({ version, ...scenario }: Scenario & Versioned): Promise<Scenario & Versioned> {
-    tryScenario(this.graph, this.trainer.recommender, scenario);
+    tryScenario(this.graph, this.recommender, scenario);
     await this.execute({ type: 'setScenario', scenario, version });
     return { ...scenario, version: versionOf(JSON.stringify(scenario)) };
-  }
-
-  predictRating(user: User, item: string, strategy?: Strategy): RatingPrediction | undefined {
-    return predictRating(user, this.trainer.recommender, item, strategy);
-  }
-
-  bundle(request: BundleRequest): BundlePart[] {
-    return bundle(this.graph, this.trainer.recommender, request);
-  }
-
-  get domains(): Domain[] {
-    return listDomains(this.graph);
   }
 
   async setDomain({
@@ -268,10 +205,6 @@ export class Engine implements Parts {
     return new Domain(this.graph, domainNamed(this.graph, domain.id));
   }
 
-  paths(request: ConnectionRequest): RecommendationPath[] {
-    return connections(this.graph, request);
-  }
-
   /** By default, all of them. Returns how many there were. */
   async dropDocuments(urls?: readonly string[]): Promise<number> {
     const ids = findDocuments(this.graph, this.#bookkeeping, urls).map(({ id }) => id);
@@ -280,11 +213,11 @@ export class Engine implements Parts {
   }
 
   mappingOf(source: string, family: MappingFamily = 'entities'): TableMapping | undefined {
-    return this.writer.index.tables.settings.mappingOf(source, family);
+    return this.#index.tables.settings.mappingOf(source, family);
   }
 
   get ruleSets(): RuleSet[] {
-    return ruleSets(this.writer.index.tables);
+    return ruleSets(this.#index.tables);
   }
 
   get settings(): CurrentSettings {
@@ -297,7 +230,7 @@ export class Engine implements Parts {
     if (!this.session.isTrusted && command.type === 'upsertItems' && command.items.some(isPerson))
       throw new SemrecError('FORBIDDEN', 'Only the admin can offer a user as an item.');
     const step = { command, id: this.session.idOf?.(command) };
-    if (this.session.attempt) return this.session.attempt(step);
+    if (this.session.trial) return this.session.trial.attempt(step);
     const result = await this.writes.execute(command, step.id);
     this.#noticeWritten(step);
     return result;
@@ -310,14 +243,14 @@ export class Engine implements Parts {
   async together<T>(work: (engine: Engine) => Promise<T>, check?: (command: Command) => void): Promise<T> {
     const steps: KeyedCommand[] = [];
     await this.writes.log?.catchUp();
-    const answer = await this.writer.rehearse((rehearsed) => {
+    const answer = await this.writer.tryOut((trial) => {
       const attempt = (step: KeyedCommand) => {
         check?.(step.command);
-        const result = rehearsed(step);
+        const result = trial.attempt(step);
         steps.push(step);
         return result;
       };
-      return work(this.for({ ...this.session, attempt }));
+      return work(this.for({ ...this.session, trial: { attempt, show: () => trial.show() } }));
     });
     if (steps.length > 0) await this.writes.execute({ type: 'together', steps });
     for (const step of steps) this.#noticeWritten(step);
@@ -325,7 +258,7 @@ export class Engine implements Parts {
   }
 
   get #bookkeeping(): Bookkeeping {
-    return this.writer.index.tables.bookkeeping;
+    return this.#index.tables.bookkeeping;
   }
 
   #noticeWritten({ command }: KeyedCommand): void {
@@ -374,10 +307,6 @@ export class Engine implements Parts {
   /** The whole record, with those markers. */
   backup(): AsyncGenerator<string> {
     return exportRecord(this.writer);
-  }
-
-  exportUser(user: User): string {
-    return exportUser(this.graph, user.node, this.session.isTrusted);
   }
 
   /** Lets the writes that have begun finish. */

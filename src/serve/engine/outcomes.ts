@@ -1,17 +1,11 @@
 import { memo } from '../../common/collections.js';
 import { paced } from '../../common/scheduling/pacing.js';
-import { dayOf } from '../../common/time.js';
 import { audienceHash } from '../../knowledge/definitions/audience.js';
-import { Exposures, exposuresKey, readExposuresKey } from '../../knowledge/definitions/exposures.js';
-import { armKey, armOf, MOST_REASONS, newListId, type Placement } from '../../knowledge/definitions/list-id.js';
-import { erasureMarker } from '../../knowledge/definitions/settings/bookkeeping.js';
-import { shownTerm } from '../../knowledge/writing/feedback.js';
+import { Exposures, readExposuresKey } from '../../knowledge/definitions/exposures.js';
+import { armKey, armOf } from '../../knowledge/definitions/list-id.js';
 import { experimentOn, type Experiment, type ExperimentRequest } from '../../learn/experiments/experiment.js';
 import { overviewOf, type ListOutcomes } from '../../learn/experiments/overview.js';
-import type { List, RankedPage } from '../../recommend/queries/recommending.js';
-import type { RankingRequest } from '../../recommend/queries/request.js';
-import { withScenario } from '../../recommend/queries/scenarios.js';
-import type { PageRequest } from '../../recommend/results/paging.js';
+import type { ServedList } from './served-list.js';
 import type { Writes } from './writes.js';
 
 const WRITE_EVERY_MS = 30_000;
@@ -29,18 +23,12 @@ export class Outcomes {
   #users = 0;
   #timer?: NodeJS.Timeout;
 
-  constructor(
-    private readonly writes: Writes,
-    private readonly clock: () => number,
-  ) {}
+  constructor(private readonly writes: Writes) {}
 
-  /** Ranks under the request's scenario. Only a list whose id was read can be cited, so only that counts as served. */
-  list<R extends RankingRequest>(asked: R, rank: (request: R & PageRequest) => RankedPage): List {
-    const { request, placement } = withScenario(this.writes.writer.index.graph, asked, this.clock());
-    const page = rank(request);
-    let id: string | undefined;
-    // A getter of the page's own would keep all its paths alive until V8's next full collection.
-    return Object.assign(page, { listId: () => (id ??= this.#serve(placement, page, request)) });
+  count(list: ServedList): void {
+    const before = this.#users;
+    this.#note(list.key, list.counts, list.markers);
+    if (before < USERS.aWrite && this.#users >= USERS.aWrite) setImmediate(() => void this.flush());
   }
 
   /** Counts that cannot be written wait for the next time. */
@@ -88,23 +76,7 @@ export class Outcomes {
     return paced(experimentOn(tables, tables.bookkeeping, request));
   }
 
-  #serve(placement: Placement, { nodes }: RankedPage, { user }: RankingRequest): string {
-    const { graph } = this.writes.writer.index;
-    const day = dayOf(this.clock());
-    const counts = new Exposures(1);
-    const listed = nodes.map((node, place) => {
-      const kind = placement.scenario && place < MOST_REASONS ? node.reasons(1).at(0)?.kind : undefined;
-      if (kind) counts.count({ lists: 0, reasons: { [kind]: 1 } });
-      return { item: graph.terms.term(node.item.node), kind };
-    });
-    const marker = user === undefined ? undefined : erasureMarker(shownTerm(graph, graph.ids.term(user, 'user')));
-    const before = this.#users;
-    this.#note(exposuresKey({ ...placement, day }), counts, marker && placement.scenario ? [marker] : []);
-    if (before < USERS.aWrite && this.#users >= USERS.aWrite) setImmediate(() => void this.flush());
-    return newListId(placement, day, listed, marker);
-  }
-
-  #note(key: string, counts: Exposures, markers: Iterable<string>): void {
+  #note(key: string, counts: ServedList['counts'], markers: Iterable<string>): void {
     const entry = memo(this.#unwritten, key, () => ({ counts: new Exposures(), markers: new Set<string>() }));
     entry.counts.count(counts);
     for (const marker of markers)

@@ -1,6 +1,7 @@
 import { messageOf, SemrecError } from '../../common/errors.js';
 import { Mutex } from '../../common/scheduling/mutex.js';
 import { atOnce, paced, type Work } from '../../common/scheduling/pacing.js';
+import { withSharedArrays } from '../../common/scheduling/shared-memory.js';
 import { DAY_MS } from '../../common/time.js';
 import type { Model, StoredModel, TrainingReport } from '../../knowledge/definitions/learned.js';
 import type { GraphIndex } from '../../knowledge/index/graph-index.js';
@@ -12,7 +13,7 @@ import type { Run } from '../../learn/jobs/tasks.js';
 import { Threads, type ThreadOptions } from '../../learn/jobs/threads.js';
 import { train, type Progress } from '../../learn/jobs/train.js';
 import { AUTO_SOURCES } from '../../recommend/ranking/blend/blend.js';
-import { placeModel } from '../../recommend/ranking/placed-model.js';
+import { placeModel, type PlacedModel } from '../../recommend/ranking/placed-model.js';
 import { Recommender } from '../../recommend/ranking/recommender.js';
 
 export type TrainingState = 'UNTRAINED' | 'RUNNING' | 'READY' | 'FAILED';
@@ -52,6 +53,9 @@ function* hasText(part: unknown, holds: (text: string) => boolean): Work<boolean
 
 /** Keeps the model that serves, and makes the next one in other threads. */
 export class Trainer {
+  /** Each hears of a new model before the training counts as done. */
+  readonly followers = new Set<() => Promise<void>>();
+  #placed: PlacedModel;
   #recommender: Recommender;
   #model?: StoredModel;
   #run?: Promise<void>;
@@ -75,14 +79,15 @@ export class Trainer {
     private readonly index: GraphIndex,
     private readonly spareCores: number,
   ) {
-    this.#recommender = new Recommender(placeModel(index.tables.terms));
+    this.#placed = placeModel(index.tables.terms);
+    this.#recommender = new Recommender(this.#placed);
   }
 
   static async open(folder: string, index: GraphIndex, spareCores: number): Promise<Trainer> {
     const trainer = new Trainer(folder, index, spareCores);
     try {
       const model = await loadModel(folder);
-      if (model && model !== 'outdated' && fitsThisVersion(model)) trainer.#adopt(model);
+      if (model && model !== 'outdated' && fitsThisVersion(model)) await trainer.#adopt(model);
       else trainer.#isOutdated = model !== undefined;
     } catch (error) {
       trainer.#error = `Train again: ${messageOf(error)}.`;
@@ -96,6 +101,11 @@ export class Trainer {
 
   get recommender(): Recommender {
     return this.#recommender;
+  }
+
+  /** The model as other threads take it. */
+  get placedModel(): PlacedModel {
+    return this.#placed;
   }
 
   get status(): TrainingStatus {
@@ -136,9 +146,9 @@ export class Trainer {
     return atOnce(
       this.#threads({
         worker: 'serve/batch/list-worker.js',
-        statementsInAll: 20_000_000,
+        statementsInAll: Infinity,
         mostThreads: Infinity,
-        data: { model: this.#model },
+        data: { model: this.#placed },
       }),
     );
   }
@@ -171,7 +181,7 @@ export class Trainer {
     const model = modelIn(bytes);
     if (!fitsThisVersion(model) || model.report.trainedAt === this.#model?.report.trainedAt) return;
     await saveModel(this.folder, model);
-    this.#adopt(model);
+    await this.#adopt(model);
     await this.dropFileIfNamesErased();
     this.#changes = Math.abs(this.index.tables.statementCount - model.statements);
     this.#error = undefined;
@@ -224,7 +234,7 @@ export class Trainer {
         ...(await this.#withThreads((run) => train(run, (progress) => (this.#progress = progress)))),
       };
       await saveModel(this.folder, model);
-      this.#adopt(model);
+      await this.#adopt(model);
       if (!(await this.dropFileIfNamesErased())) await this.sharing?.share();
       this.#changes = this.#changes - covered;
       this.#changesAtFailure = 0;
@@ -237,8 +247,10 @@ export class Trainer {
   }
 
   /** A request holds on to the recommender that it began with, so it never sees parts of two models. */
-  #adopt(model: StoredModel): void {
-    this.#recommender = new Recommender(placeModel(this.index.tables.terms, model));
-    this.#model = model;
+  async #adopt(model: StoredModel): Promise<void> {
+    this.#model = withSharedArrays(model);
+    this.#placed = withSharedArrays(placeModel(this.index.tables.terms, this.#model));
+    this.#recommender = new Recommender(this.#placed);
+    await Promise.all(Array.from(this.followers, (follower) => follower()));
   }
 }

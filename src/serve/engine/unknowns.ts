@@ -2,17 +2,12 @@ import type { Command } from '../../knowledge/definitions/command.js';
 import { isHttp } from '../../knowledge/definitions/web-source.js';
 import type { Graph } from '../../knowledge/index/graph.js';
 import { spelledOut } from '../../knowledge/rdf/ids.js';
-import type { RankingRequest } from '../../recommend/queries/request.js';
 
 // What is worth looking up in the background, as ids that mean the same wherever they are used.
 
-function undescribed({ ids, terms, resources }: Graph, mentioned: readonly string[]): string[] {
+export function undescribed({ ids, terms, resources }: Graph, mentioned: readonly string[]): string[] {
   const iris = mentioned.map((id) => ids.resourceTerm(id));
   return iris.filter((iri) => isHttp(iri) && resources.factsFrom(terms.find(iri)).length === 0);
-}
-
-export function unknownIn(graph: Graph, { likes = [], dislikes = [], interests = [] }: RankingRequest): string[] {
-  return undescribed(graph, [...likes, ...dislikes, ...interests.map(({ topic }) => topic)]);
 }
 
 export function subjectsWritten(graph: Graph, command: Command): string[] {

@@ -11,7 +11,7 @@ const MOST_REQUESTS = 200;
  * Ranks and explains for a sample of users, and drops the answers. Until V8 has compiled that code and the common
  * labels and links have been read, a request on a large graph takes four times as long.
  */
-export function rehearse(graph: Graph, recommender: Recommender): void {
+export function warmUpRanking(graph: Graph, recommender: Recommender): void {
   const users = graph.users.sorted;
   const step = Math.max(USERS_A_REQUEST, Math.ceil(users.length / MOST_REQUESTS));
   for (let n = step; n < users.length; n += step) {

@@ -158,6 +158,7 @@ export class Writes {
       await record.replaceWith(entries);
       await this.snapshots.drop();
       await paced(index.switchTo((await indexOf(record, index.tables.terms)).tables));
+      await this.writer.publish();
       await this.trainer.dropFileIfNamesErased();
     };
     return this.#scrubber.interruptFor(() => this.alone(replace));

@@ -1,14 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { SemrecError } from '../../common/errors.js';
+import { badInput, SemrecError } from '../../common/errors.js';
 import { log } from '../../common/log.js';
 import type { Role } from '../access/caller.js';
 import type { AccessOptions } from '../access/credentials.js';
 import type { RateOptions } from '../access/rates.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { Engine } from '../engine/engine.js';
+import { Executor } from '../graphql/executor.js';
 import { SparqlEndpoint, type SparqlLimits } from '../sparql/endpoint.js';
+import { ReaderPool, usualThreadCount } from '../threads/reader-pool.js';
+import { Admission } from './admission.js';
 import { ContextFactory } from './context-factory.js';
-import { graphqlRoute, startApollo } from './graphql-route.js';
+import { graphqlRoute } from './graphql-route.js';
 import { Metrics } from './metrics.js';
 import { allowing } from './origins.js';
 import { PAGE_ROUTES, type Page } from './page-routes.js';
@@ -22,6 +25,8 @@ export interface ApiOptions extends AccessOptions, RateOptions {
   /** For how long browsers and proxies may keep the answer to a GET query without a token. By default, not at all. */
   readonly cacheSeconds?: number;
   readonly cluster?: Cluster;
+  /** How many threads answer queries: by default, one for each core. With 1, it is the calling thread. */
+  readonly threads?: number;
   /** Adds what an Apollo Federation router needs. */
   readonly subgraph?: boolean;
   readonly sparqlLimits?: Partial<SparqlLimits>;
@@ -56,11 +61,15 @@ export interface Api {
 const SLOW_MS = 1000;
 
 export async function createApi(engine: Engine, options: ApiOptions): Promise<Api> {
-  const { subgraph, sparqlLimits, cluster, allowOrigin = [] } = options;
+  const { subgraph, sparqlLimits, cluster, allowOrigin = [], threads = usualThreadCount() } = options;
+  if (!Number.isInteger(threads) || threads < 1) throw badInput('threads must be a whole number, and at least 1.');
   const contexts = new ContextFactory(engine, options);
   const answeredPreflight = allowing(allowOrigin);
-  const metrics = new Metrics(engine, cluster);
-  const apollo = await startApollo({ subgraph });
+  const executor = new Executor({ subgraph });
+  const admission = new Admission(executor);
+  await admission.apollo.start();
+  const readers = threads > 1 ? await ReaderPool.start(engine, threads, subgraph) : void engine.warmUp();
+  const metrics = new Metrics(engine, readers, cluster);
   const sparql = new SparqlEndpoint(engine.writer.index, sparqlLimits);
   let isDraining = false;
 
@@ -76,7 +85,10 @@ export async function createApi(engine: Engine, options: ApiOptions): Promise<Ap
   /** Each with the roles that may use it beside the admin. */
   const routes = new Map(
     Object.entries<[Route, Role[]?]>({
-      '/graphql': [graphqlRoute(apollo, options), ['backend', 'feed', 'user', 'public']],
+      '/graphql': [
+        graphqlRoute({ ...options, admission, executor, readers, metrics }),
+        ['backend', 'feed', 'user', 'public'],
+      ],
       '/metrics': [metrics.route, ['monitor']],
       '/sparql': [sparqlRoute(sparql)],
       '/admin/import': [importRoute, ['feed']],
@@ -122,7 +134,6 @@ export async function createApi(engine: Engine, options: ApiOptions): Promise<Ap
       });
   }
 
-  engine.warmUp();
   return {
     handler: (request, response) => handle(request, response),
     fastifyPlugin(scope) {
@@ -133,6 +144,6 @@ export async function createApi(engine: Engine, options: ApiOptions): Promise<Ap
       return Promise.resolve();
     },
     drain: () => void (isDraining = true),
-    close: async () => void (await Promise.all([apollo.stop(), sparql.close()])),
+    close: async () => void (await Promise.all([admission.apollo.stop(), sparql.close(), readers?.close()])),
   };
 }

@@ -5,8 +5,9 @@ import { isOtherThanUser } from '../access/access-scope.js';
 import { forbidden, isUntrusted, type Caller } from '../access/caller.js';
 import { Credentials, type AccessOptions } from '../access/credentials.js';
 import { Rates, type RateOptions } from '../access/rates.js';
-import type { Context } from '../access/request-context.js';
 import type { Engine } from '../engine/engine.js';
+import type { ReadNote } from '../engine/reader.js';
+import type { RouteContext } from './respond.js';
 
 /** A key counts for one caller and for the very same writes, so that reusing one by mistake loses nothing. */
 function writeIds({ role, user }: Caller, key: string): (command: Command) => string {
@@ -31,7 +32,7 @@ export class ContextFactory {
     this.#rates = new Rates(options);
   }
 
-  async contextOf(request: IncomingMessage): Promise<Context> {
+  async contextOf(request: IncomingMessage): Promise<RouteContext> {
     const credentials = this.#credentials;
     const rates = this.#rates;
     const caller = await credentials.callerOf(request.headers.authorization).catch(async (error: unknown) => {
@@ -39,12 +40,15 @@ export class ContextFactory {
       throw error;
     });
     const key = request.headers['idempotency-key'];
+    const notes: ReadNote[] = [];
     return {
       caller,
-      onBusy: await rates.admit(request, caller),
+      notes,
+      inLane: await rates.admit(request, caller),
       engine: this.engine.for({
         isTrusted: caller.role === 'admin',
         idOf: key ? writeIds(caller, String(key)) : undefined,
+        notes,
       }),
       visitors: {
         add: () =>

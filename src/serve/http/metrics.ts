@@ -1,6 +1,7 @@
-import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Cluster } from '../cluster/cluster.js';
 import type { Engine } from '../engine/engine.js';
+import type { ReaderPool } from '../threads/reader-pool.js';
 import type { Route } from './respond.js';
 
 /** For Prometheus. No label holds anything that a caller chose. */
@@ -13,13 +14,21 @@ export class Metrics {
     buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5],
     registers: [this.#registry],
   });
+  readonly hurried = new Counter({
+    name: 'semrec_hurried_queries_total',
+    help: 'Queries in which a list was cut short, since time ran out',
+    registers: [this.#registry],
+  });
   #collectsDefaults = false;
 
-  constructor(engine: Engine, cluster?: Cluster) {
+  constructor(engine: Engine, readers?: ReaderPool, cluster?: Cluster) {
     const gauges: Record<string, [help: string, read: () => number | boolean]> = {
       items: ['Items in the catalogue', () => engine.graph.items.size],
       users: ['Users', () => engine.graph.users.size],
       statements: ['Facts and events', () => engine.graph.statementCount],
+      threads: ['Threads that can answer queries', () => readers?.readyCount ?? 1],
+      threads_replaced: ['Those that have died since the start', () => readers?.deaths ?? 0],
+      queries_waiting: ['Queries that wait for a thread', () => readers?.waitingCount ?? 0],
       store_failed: ['1 once the disk has failed a write', () => engine.writer.record.failure !== undefined],
       training_failed: ['1 where the last training failed', () => engine.trainer.status.state === 'FAILED'],
       model_timestamp_seconds: [

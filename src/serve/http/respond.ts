@@ -1,15 +1,16 @@
-import { GraphQLError } from 'graphql';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SemrecError, type ErrorCode } from '../../common/errors.js';
-import { log } from '../../common/log.js';
-import { RateLimited } from '../access/rates.js';
+import { RateLimited, type InLane } from '../access/rates.js';
 import type { Context } from '../access/request-context.js';
+import { publicError } from '../graphql/public-error.js';
+
+export type RouteContext = Context & { readonly inLane: InLane };
 
 export type Route = (
   request: IncomingMessage,
   response: ServerResponse,
   url: URL,
-  context: Context,
+  context: RouteContext,
 ) => Promise<void> | void;
 
 const STATUSES: Partial<Record<ErrorCode, number>> = {
@@ -26,16 +27,6 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', 'cache-control': 'no-store' });
   response.end(JSON.stringify(body));
-}
-
-/** Our own faults go to the log, and clients learn nothing of them. */
-export function publicError(error: unknown): { message: string; extensions: { code: string } } {
-  if (error instanceof SemrecError) return { message: error.message, extensions: { ...error.data, code: error.code } };
-  // graphql-js points at the argument where a variable is null that must not be. It finds that only as it runs the field.
-  if (error instanceof GraphQLError && error.nodes)
-    return { message: error.message, extensions: { code: 'BAD_USER_INPUT' } };
-  log.error({ err: error }, 'A request failed');
-  return { message: 'The server failed. Its log has the cause.', extensions: { code: 'INTERNAL_SERVER_ERROR' } };
 }
 
 /** In the shape of a GraphQL answer, so that clients need one way to read errors. */

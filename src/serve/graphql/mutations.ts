@@ -3,8 +3,8 @@ import {
   getNamedType,
   getOperationAST,
   getVariableValues,
-  GraphQLError,
   Kind,
+  locatedError,
   type ExecutionArgs,
   type ExecutionResult,
 } from 'graphql';
@@ -13,7 +13,6 @@ import { badInput, SemrecError } from '../../common/errors.js';
 import type { Command } from '../../knowledge/definitions/command.js';
 import { isUntrusted } from '../access/caller.js';
 import type { Context } from '../access/request-context.js';
-import { publicError } from './respond.js';
 
 /** Beside those that give a `WriteResult`. Any other field does work that cannot be taken back, or takes long. */
 const REVERSIBLE = ['updateSettings', 'setDomain', 'setScenario', 'dropDocuments', 'newVisitor'];
@@ -71,7 +70,6 @@ export async function executeMutation(args: ExecutionArgs): Promise<ExecutionRes
     );
   } catch (error) {
     if (errors) return { data: null, errors };
-    const { message, extensions } = publicError(error);
-    return { data: null, errors: [new GraphQLError(message, { extensions })] };
+    return { data: null, errors: [locatedError(error, undefined)] };
   }
 }
