@@ -54,20 +54,20 @@ export interface ReadOptions {
   readonly gcTime?: number;
   /** Shows the last answer until the next has come. It is for more of the same thing, and never for another thing. */
   readonly keeps?: boolean;
-  /** It is too dear to read again after each write. */
-  readonly isDear?: boolean;
+  /** It costs too much to read again after each write. */
+  readonly isCostly?: boolean;
 }
 
 export function useRead<Name extends Operation>(
   name: Name,
   variables: Variables<Name>,
-  { keeps, isDear, ...options }: ReadOptions = {},
+  { keeps, isCostly, ...options }: ReadOptions = {},
 ) {
   return useQuery({
     queryKey: [name, variables],
     queryFn: () => (api[name] as unknown as (given: Variables<Name>) => Promise<Result<Name>>)(variables),
     placeholderData: keeps ? keepPreviousData : undefined,
-    meta: { isDear },
+    meta: { isCostly },
     ...options,
   });
 }
@@ -75,7 +75,7 @@ export function useRead<Name extends Operation>(
 /** Whose token the page holds, or whether it holds the admin key. Neither, for the public. */
 export function useCaller() {
   const hasKey = Boolean(currentSession().key);
-  const query = useRead('tokenHolder', {}, { enabled: hasKey, isDear: true });
+  const query = useRead('tokenHolder', {}, { enabled: hasKey, isCostly: true });
   const holder = query.data?.tokenHolder;
   return { isAdmin: holder === null, holder: holder ?? undefined, query: hasKey ? query : undefined };
 }
@@ -97,7 +97,7 @@ export function useAction<Input = void, Output = unknown>(
   const isBusy = useRef(false);
   const { data, error, isPending, mutateAsync, reset } = useMutation({
     mutationFn: act,
-    onSettled: () => queries.invalidateQueries({ predicate: ({ meta }) => !meta?.isDear }),
+    onSettled: () => queries.invalidateQueries({ predicate: ({ meta }) => !meta?.isCostly }),
   });
   async function run(input: Input) {
     if (isBusy.current) return false;

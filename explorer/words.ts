@@ -34,7 +34,7 @@ export const STRATEGIES: Record<Strategy, string> = {
   POPULAR: 'Popularity',
 };
 
-export const DEEDS: Record<FeedbackKind, string> = {
+export const ACTIONS: Record<FeedbackKind, string> = {
   LIKE: 'liked',
   DISLIKE: 'disliked',
   VIEW: 'viewed',
@@ -101,4 +101,4 @@ export const counted = (count: number, noun: string): string =>
 
 /** Feedback is said as what the person did. */
 export const linkName = (predicate: string): string =>
-  Object.hasOwn(DEEDS, predicate) ? DEEDS[predicate as FeedbackKind] : inWords(predicate);
+  Object.hasOwn(ACTIONS, predicate) ? ACTIONS[predicate as FeedbackKind] : inWords(predicate);

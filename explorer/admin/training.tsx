@@ -116,7 +116,7 @@ export function Training() {
   const split = Object.hasOwn(SPLITS, place.split ?? '') ? (place.split as Split) : 'RANDOM';
   const status = useRead('training', {}, { refetchInterval: 1000 });
   // It changes nothing, so each split's result is kept as a read's is, for the session.
-  const evaluation = useRead('evaluate', { split }, { enabled: false, isDear: true, gcTime: Infinity });
+  const evaluation = useRead('evaluate', { split }, { enabled: false, isCostly: true, gcTime: Infinity });
   return (
     <>
       <section className="panel">

@@ -7,7 +7,7 @@ import { Empty, Loaded } from '../parts/states.js';
 import { go } from '../place.js';
 import { dateTime } from '../words.js';
 import type { Person } from './person.js';
-import { deedOf } from './profile.js';
+import { actionOf } from './profile.js';
 
 const isOpinion = (kind: FeedbackKind) => ['LIKE', 'DISLIKE', 'RATING'].includes(kind);
 
@@ -27,18 +27,18 @@ export function History({ id, person }: { id: string; person: Person }) {
           if (events.length === 0) return <Empty>There are no events.</Empty>;
           return (
             <ol className="history" aria-label="Events">
-              {events.map(({ id: event, item: { item: own, ...named }, at, order, ...deed }, n) => {
+              {events.map(({ id: event, item: { item: own, ...named }, at, order, ...feedback }, n) => {
                 const item = { ...named, ...own };
                 const isReplaced =
-                  isOpinion(deed.kind) &&
+                  isOpinion(feedback.kind) &&
                   events.slice(0, n).some((newer) => newer.item.id === named.id && isOpinion(newer.kind));
                 const notes = [
-                  deedOf(deed),
+                  actionOf(feedback),
                   at && dateTime(at),
                   order && `order ${order}`,
                   isReplaced && 'replaced by a later opinion',
                 ];
-                const opposite = deed.kind === 'DISLIKE' ? 'Like' : 'Dislike';
+                const opposite = feedback.kind === 'DISLIKE' ? 'Like' : 'Dislike';
                 return (
                   <li key={event} className="buttons">
                     <span>

@@ -4,13 +4,13 @@ import { Act, Drop } from '../parts/act.js';
 import { SearchToAdd } from '../parts/search.js';
 import { Failure } from '../parts/states.js';
 import { linkTo, usePlace } from '../place.js';
-import { counted, DEEDS, hintFor, signed } from '../words.js';
+import { counted, ACTIONS, hintFor, signed } from '../words.js';
 import type { Interest, Opinion, Person } from './person.js';
 
 const SETTLING_MS = 250;
 
-export const deedOf = ({ kind, value }: Omit<Opinion, 'item'>): string =>
-  DEEDS[kind] + (kind === 'RATING' ? ` ${value}` : '');
+export const actionOf = ({ kind, value }: Omit<Opinion, 'item'>): string =>
+  ACTIONS[kind] + (kind === 'RATING' ? ` ${value}` : '');
 
 /** It shows the hand's value until that is written or has failed, and then the stored one again. */
 function Slider({ interest, hint, person }: { interest: Interest; hint?: string; person: Person }) {
@@ -81,10 +81,10 @@ export function Profile({ person }: { person: Person }) {
         <h2>Feedback</h2>
         <SearchToAdd label="Add a like" among="items" add={(item) => person.judge(item, 'LIKE')} />
         <ul className="rows">
-          {opinions.map(({ item, ...deed }) => (
+          {opinions.map(({ item, ...feedback }) => (
             <li key={item.id}>
               <span>
-                {item.label} <small>{[hintFor(item, items), deedOf(deed)].filter(Boolean).join(', ')}</small>
+                {item.label} <small>{[hintFor(item, items), actionOf(feedback)].filter(Boolean).join(', ')}</small>
               </span>
               <Drop name={`Forget ${item.label}`} does={() => person.judge(item)} />
             </li>

@@ -44,7 +44,7 @@ function mappingLines(file: string, mapping: TableMapping): string[] {
   ];
 }
 
-/** For "Added" and "Would add". */
+/** What a plan adds, in words that follow "Added" or "Would add". */
 export const additions = ({ addedFacts, addedFeedback }: ImportPlan): string =>
   `${counted(addedFacts, 'fact')} and ${counted(addedFeedback, 'feedback event')}`;
 

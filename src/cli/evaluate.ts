@@ -38,7 +38,7 @@ function tableLines(rows: string[][]): string[] {
   return [...rows.map((row) => row.map(aligned).join('  ')), ''];
 }
 
-/** With and without, where a comparison is asked for. */
+/** The setups to evaluate: the present one, or those with and without what is to be compared. */
 async function variantsOf(base: KnowledgeBase, { rules, taxonomyInference }: Flags): Promise<(Ablation | undefined)[]> {
   const off = ['upwardThreshold', 'sidewardThreshold'].map((key) => ({ section: 'number' as const, key, value: '1' }));
   if (taxonomyInference)

@@ -60,7 +60,7 @@ interface Entry {
 
 const signed = (number: number) => `${number < 0 ? '' : '+'}${number.toFixed(3)}`.padStart(10);
 
-/** With a line for those of the `count` that are left out, so that the figures add up to `total`. */
+/** Lists parts of a score, with a line for those of the `count` that are left out, so that they add up to `total`. */
 function partLines(parts: readonly Part[], count: number, total: number): string[] {
   const rest = parts.reduce((left, { contribution }) => left - contribution, total);
   return [

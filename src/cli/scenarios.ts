@@ -22,7 +22,7 @@ async function savedIn(base: KnowledgeBase): Promise<Scenario[]> {
   return scenarios.map(({ document }) => document);
 }
 
-/** In one request, so that all are saved or none. It gives their new versions. */
+/** Saves scenarios in one request, so that all are saved or none, and gives their new versions. */
 async function save(base: KnowledgeBase, scenarios: readonly unknown[]): Promise<string[]> {
   if (scenarios.length === 0) return [];
   const parameters = scenarios.map((_, n) => `$s${n}: ScenarioInput!`).join(', ');
@@ -60,7 +60,7 @@ async function renewVersions(path: string, scenarios: readonly Listed[], version
   if (renewed !== text) await writeFile(path, renewed);
 }
 
-/** As it was listed. To save it would only undo what somebody else has done to it since. */
+/** Whether a scenario is as it was listed. To save it would only undo what somebody else has done to it since. */
 const isUntouched = (one: Listed) => one?.version === versionOf(JSON.stringify({ ...one, version: undefined }));
 
 async function set(path: string, { data, force }: Flags): Promise<void> {

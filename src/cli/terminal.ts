@@ -10,7 +10,7 @@ export const wholeNumber =
     return Number(text);
   };
 
-/** For a flag that can be repeated. */
+/** Gathers the values of a flag that can be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const withFetchOptions = (command: Command): Command =>
@@ -21,7 +21,7 @@ export const withFetchOptions = (command: Command): Command =>
       new Option('--contact <address>', 'tell sources how to reach you, as Wikimedia requires').env('SEMREC_CONTACT'),
     );
 
-/** As `choices`, but in any letter case. */
+/** An option that takes one of some choices, in any letter case. */
 export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
   const option = new Option(flags, description).choices(choices);
   return option.argParser<string | string[] | undefined>((text, earlier) => {

@@ -31,6 +31,6 @@ export const inTerminal = (said: Remark | string): Remark => ({ ...remarkOf(said
 /** A cause with the advice that follows it, which begins with the mark that parts them. */
 export const advised = (cause: Remark | string, advice: Remark): Remark => remark`${cause}${inTerminal(advice)}`;
 
-/** As a terminal shows it, or with `inPlainWords`, as an upload does. */
+/** Words a remark for a terminal, or with `inPlainWords`, for an upload. */
 export const worded = (said: Remark | string, inPlainWords = false): string =>
   remarkOf(said)[inPlainWords ? 'cause' : 'message'];

@@ -30,7 +30,7 @@ function Reading({ held }: { held: Upload }) {
   // A control that a doubt has called for stays, so that the answer can be seen and changed.
   const [asked, setAsked] = useState<readonly Remedy[]>([]);
   const importing = useAction(() => api.importFile({ file }));
-  const options = { isDear: true, keeps: true, enabled: !importing.data };
+  const options = { isCostly: true, keeps: true, enabled: !importing.data };
   const preview = useRead('preview', { file }, options);
   const lines = useRead('firstLines', { file: { ...file, mapping: undefined } }, options).data?.firstLines ?? [];
   const doubt = doubtIn(preview.error ?? importing.error);

@@ -36,7 +36,7 @@ export class SparseBuilder {
   }
 }
 
-/** Its rows come out by ascending column. */
+/** Swaps rows and columns. Each row of the result is in ascending order of columns. */
 export function transposed({ starts, columns, values }: Sparse, width: number): Sparse {
   const result = {
     starts: new Int32Array(width + 1),

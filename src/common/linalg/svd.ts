@@ -81,7 +81,7 @@ export function singularVectors(
   return vectors;
 }
 
-/** Of `length` numbers from each offset, where that is a multiple of 4. Four sums, so that no addition waits for the last. */
+/** Multiplies `length` numbers from each offset, a multiple of 4. With four sums, no addition waits for the last. */
 export function dotProduct(a: Float32Array, from: number, b: Float32Array, offset: number, length: number): number {
   let first = 0;
   let second = 0;

@@ -28,7 +28,7 @@ import { LRUCache } from 'lru-cache';
 
 export interface TextLanguage {
   readonly stopWords: ReadonlySet<string>;
-  /** Of a word in lower case. */
+  /** The stem of a word in lower case. */
   stemOf(word: string): string;
 }
 
@@ -63,13 +63,13 @@ const LANGUAGES = new Map(
   }),
 );
 
-/** Its words count as they are written, and those that nearly every text has count for nothing by their IDF. */
+/** Any other language. Words count as written, and those that nearly every text has count for nothing by IDF. */
 const OTHER = language((word) => word, []);
 
 /** With fewer than this many that English lacks, it may be chance: "dog" and "men" are Danish stop words. */
 const LEAST_STOP_WORDS = 3;
 
-/** By its tag, or else by the language that most of its words are stop words of. English is the default. */
+/** Tells a text's language by its tag, or else by its stop words. English is the default. */
 export function languageOfText(words: readonly string[], tag?: string): TextLanguage {
   if (tag) return LANGUAGES.get(tag.split('-')[0]) ?? OTHER;
   // Single letters are more often units or sizes.

@@ -9,7 +9,7 @@ export interface Token extends Word {
   readonly isCapitalised: boolean;
 }
 
-/** With one kind of apostrophe. */
+/** A word in lower case, with one kind of apostrophe. */
 export const lowerCased = ({ text }: Word): string => text.toLowerCase().replaceAll('’', "'");
 
 export const tokensOf = (words: readonly Word[], language: TextLanguage): Token[] =>

@@ -60,7 +60,7 @@ export class Aftermath {
     for (const row of restated.rows()) yield [restated, row];
   }
 
-  /** The same for its events, as rows of `brought`. */
+  /** The import's events that are published, or that the record has already, as rows of `brought`. */
   statedEvents(): Generator<Row> {
     return this.#stated(this.reconciliation.events);
   }

@@ -18,7 +18,7 @@ import type { Stage } from './stage.js';
 
 // What an import settles about whole properties: who may read them, and whether they hold items back.
 
-/** By the name of its column, or by its id. A slip must not pass for a choice. */
+/** Finds a property by the name of its column or by its id, and refuses a typing error. */
 function propertyNamed(stage: Stage, present: Tables, name: string): Term {
   const known = [stage.tables, present].flatMap(({ facts, terms }) =>
     facts.predicates.filter((node) => facts.uses.get(node) > 0).map((node) => terms.term(node)),
@@ -44,7 +44,7 @@ export function stagePublications(stage: Stage, present: Tables, { publish, unpu
     stagePublication(stage.tables.settings, present.settings, property, isPublic);
 }
 
-/** For the feed key, whose mappings may close a property, and never open one. */
+/** Refuses an import that opens a property. The feed key's mappings may only close one. */
 export function checkPublishesNothing({ settings: staged, facts, terms }: Tables, present: Settings): void {
   if (facts.uses.get(terms.find(HOLDS_BACK)) > 0)
     throw new SemrecError('FORBIDDEN', 'The feed key cannot say which properties hold items back.');

@@ -94,7 +94,7 @@ export function releasedIn(after: Aftermath): Work<number> {
   );
 }
 
-/** No user reads another's facts, so the properties that only users are given are left out. */
+/** Sorts an import's properties by who can read them. Those of users alone are left out: no user reads another's. */
 export function* disclosureIn(after: Aftermath): Work<Disclosure> {
   const { present, brought, stage } = after;
   const { terms, ids } = brought;

@@ -63,7 +63,7 @@ export class IdentityCheck {
     return this.present.facts.from(node, this.#label).map((row) => textOf(this.#objectOf(row)));
   }
 
-  /** With another column as its id, each thing would be there twice. */
+  /** Counts a row that is already there under another id, as every row is when the id column has changed. */
   #noteTwin(id: string, label?: string): void {
     const { facts, terms } = this.present;
     const isTwin = (row: Row) => {

@@ -98,7 +98,7 @@ function settingsOf(
   return draft;
 }
 
-/** It throws where the import is refused. Nothing may write meanwhile. */
+/** Works out what publishing a stage would do, and throws where it is refused. Nothing may write meanwhile. */
 export function* planOf(index: GraphIndex, stage: Stage, options: ImportOptions): Work<Plan> {
   checkFirstClasses(index, stage, options);
   const reconciliation = yield* new Reconciliation(index, stage).compare();

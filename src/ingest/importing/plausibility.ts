@@ -89,7 +89,7 @@ function notesOnReplacing(
   });
 }
 
-/** Throws unless the import is forced, and gives what there is to remark. */
+/** Refuses an import that looks like a mistake, unless it is forced, and gives what there is to remark. */
 export function checkPlausible(
   graph: Graph,
   stage: Stage,

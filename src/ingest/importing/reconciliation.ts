@@ -131,7 +131,7 @@ export class Reconciliation {
       : forEach(staged.rows(), (row) => present.findRowOf(staged, row) && rejected.add(row));
   }
 
-  /** Tells how many of the rows it has left out. What the record already has was accepted since, and stays. */
+  /** Leaves rows out, and tells how many. What the record already has was accepted since, and stays. */
   #reject({ present, staged, rejected }: Outcome, rows: Iterable<Row>): number {
     const before = rejected.size;
     for (const row of rows) if (!present.findRowOf(staged, row)) rejected.add(row);
@@ -169,7 +169,7 @@ export class Reconciliation {
     });
   }
 
-  /** Without a class they stay out of the catalogue. */
+  /** Keeps deleted items out of the catalogue, by leaving out the classes that the import gives them. */
   *#rejectDeletedItems(): Work {
     const { facts, terms } = this.stage.tables;
     const type = this.present.vocabulary(rdf('type'));

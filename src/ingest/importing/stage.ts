@@ -57,7 +57,7 @@ export interface Replacement {
 /** Where a stage is written. */
 export type StageStore = Pick<RecordStore, 'newGeneration' | 'commit' | 'sweep'>;
 
-/** For a stage that is only planned, and never published. */
+/** A store that keeps nothing, for a stage that is only planned. */
 export function nowhere(): StageStore {
   let generation = DIRECT;
   return { newGeneration: () => ++generation, commit: () => Promise.resolve(), sweep: () => Promise.resolve() };
@@ -154,7 +154,7 @@ export class Stage {
     this.#fileEvents.add(this.#arrived(resolveEvent(this.prefixes.ids, plain, this.scaleOf)));
   }
 
-  /** For an item that nothing else names or describes. Any label that comes later is preferred to it. */
+  /** Labels an item that nothing else names or describes. Any label that comes later is preferred to it. */
   addSpareLabel(item: string, label: string): void {
     const { present, tables } = this;
     const subject = subjectTerm(this.prefixes.ids, this.#plainId(item, 'item'), 'item');
@@ -203,7 +203,7 @@ export class Stage {
     return isErased || events.versionsOf(event).some((row) => events.holds(row, event)) ? event : { ...event, user };
   }
 
-  /** They are named for their source. Files of one source make one set. */
+  /** Adds rules to the set that is named for their source. */
   addRules(swrl: string): void {
     const { settings } = this.tables;
     this.#destinations.set(SETTINGS_GRAPH, { graph: SETTINGS_GRAPH, generation: 0 });
@@ -219,7 +219,7 @@ export class Stage {
     await (this.#unwritten.length >= BATCH_SIZE ? this.#write() : nextTurn());
   }
 
-  /** Events wait until now, because a later row may replace an earlier one or add to it. */
+  /** Stores what is left. Events wait until now, because a later row may replace an earlier one or add to it. */
   async finish(): Promise<void> {
     const { events } = this.tables;
     for (const rows of inBatches(events.rows(), BATCH_SIZE)) {
@@ -252,7 +252,7 @@ export class Stage {
     this.#writing.catch(() => undefined);
   }
 
-  /** Gives the items that the file's table of feedback has named. */
+  /** Ends a file, and gives the items that its table of feedback has named. */
   *endFile(): Work<Node[]> {
     const items = new BitSet();
     // A file of one's own making, even an empty one, is a source. A full export only restores those that it names.

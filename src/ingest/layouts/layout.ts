@@ -27,7 +27,7 @@ export const amount = (property: string, more: ColumnMapping = {}): ColumnMappin
   ...more,
 });
 
-/** These columns, and no guess at the other roles. */
+/** Maps these columns, and rules out a guess at the other roles. */
 export const only = (columns: FeedbackMapping['columns']): FeedbackMapping['columns'] => ({
   kind: [],
   rating: [],

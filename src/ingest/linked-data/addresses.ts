@@ -27,7 +27,7 @@ export const isWikimedia = (hostname: string): boolean => /(^|\.)wiki(data|pedia
 
 export const isExampleHost = (hostname: string): boolean => EXAMPLE_HOST.test(hostname);
 
-/** As far as its name tells. Where it leads is checked on connecting. */
+/** Whether a host's name is public. Where it leads is checked on connecting. */
 export function isPublicHost(hostname: string): boolean {
   const bare = withoutBrackets(hostname);
   return ipaddr.isValid(bare) ? isPublicAddress(bare) : !LOCAL_HOST.test(bare) && !isExampleHost(bare);

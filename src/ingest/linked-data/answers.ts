@@ -14,7 +14,7 @@ import { addressKey } from './topic.js';
 /** Wikidata's stand-in for a value that exists and is not known. */
 const isUnknownValue = (term: Term) => isBlank(term) || term.includes('/.well-known/genid/');
 
-/** In our words, where the source has its own. A thing's own document also has much that no query would ask for. */
+/** Puts an answer into our vocabulary. A thing's own document also has much that no query would ask for. */
 export function translated(triples: readonly Triple[], { source, query }: Question, languages: string[]): Triple[] {
   const ours = new Map(source?.properties?.map(({ local, remote }) => [remote, local]));
   if (ours.size === 0) return [...triples];

@@ -30,7 +30,7 @@ const REMEMBERED_MS: Partial<Record<Trouble, number>> = {
   gone: 24 * 60 * MINUTE_MS,
 };
 
-/** With what is known about it, so that failures fill the cache too. */
+/** The size of a document with what is known about it, so that failures fill the cache too. */
 const sizeOf = (json: string) => json.length + (readDocument(json).copy?.bytes ?? 0);
 
 /** Remote documents, kept in the record. */

@@ -146,7 +146,7 @@ export class Crawl {
     await this.#ask('Refreshing', [...questions.values()], false);
   }
 
-  /** Gives those that the budget left. */
+  /** Asks as many questions as the budget allows, and gives the rest. */
   async #ask(stage: string, questions: readonly Question[], isBudgeted: boolean): Promise<Question[]> {
     const allowed = isBudgeted ? questions.slice(0, this.#requestsLeft) : questions;
     if (isBudgeted) this.#requestsLeft -= allowed.length;

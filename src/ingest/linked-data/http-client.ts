@@ -100,7 +100,7 @@ export class HttpClient {
     return this.allowed.has(url) ? ALLOWED_MANNERS : PUBLIC_MANNERS;
   }
 
-  /** Gives a success or a 304, or throws a FetchError. */
+  /** Fetches an address. Anything but a success or a 304 is a FetchError. */
   async get(request: WebRequest): Promise<WebResponse> {
     let url = this.#permitted(request.url);
     let isAboutIt = false;

@@ -85,7 +85,7 @@ function namesToLookUp(graph: Graph, node: Node, isSelfDescribed: boolean): Term
   return hasPlace && isWorthAsking ? [own, ...linked] : linked;
 }
 
-/** Those that it has, and those that its links will give it. */
+/** The IRIs by which web sources know a thing: those that it has, and those that its links will give it. */
 export const namesAtSources = (graph: Graph, node: Node): Term[] =>
   namesToLookUp(graph, node, false).filter((name) => sourceFor(graph.settings.get('webSources'), name));
 

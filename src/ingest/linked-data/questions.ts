@@ -66,7 +66,7 @@ export const sourceFor = (sources: readonly WebSource[], iri: Term): WebSource |
 /** Wikidata tags a name that is the same in all languages `mul`. */
 export const languagesIn = (settings: Settings): string[] => [...settings.get('fetchLanguages'), 'mul'];
 
-/** Undefined or empty where the source cannot be asked so. */
+/** The source's query for a kind of lookup. Undefined or empty where the source cannot be asked so. */
 export function templateFor(source: WebSource, lookup: Lookup): string | undefined {
   if (!source.endpoint) return undefined;
   switch (lookup.type) {

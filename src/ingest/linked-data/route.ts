@@ -7,7 +7,7 @@ const GROWTH = 1.1;
 const DOCUMENTS_AT_ONCE = 4;
 
 export interface Traffic {
-  /** Throws a FetchError where the request fails. */
+  /** Sends one request for these questions, and throws a FetchError where it fails. */
   ask(questions: readonly Question[]): Promise<void>;
   fail(question: Question, error: FetchError): Promise<void>;
   mayGoOn(): boolean;
@@ -23,7 +23,7 @@ export class Route {
   #failures = 0;
   #closedBy?: FetchError;
 
-  /** Gives those that it did not come to. */
+  /** Asks the questions in batches while it may, and gives those that it did not come to. */
   async send(questions: readonly Question[], traffic: Traffic): Promise<Question[]> {
     const waiting = questions.toReversed();
     const hasWork = () => waiting.length > 0 && traffic.mayGoOn();

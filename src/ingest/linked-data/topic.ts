@@ -9,7 +9,7 @@ const FURNITURE = /\/(BreadcrumbList|ItemList|WebSite|\w*Page|SiteNavigationElem
 /** Pages carry these beside what they are about, unless they have nothing else. */
 const COMPANY = /\/(\w*Organization|Corporation|\w*Store|\w*Business|Person|(Video|Image|Audio)Object)$/;
 
-/** The same for two spellings of one address. DBpedia's names are http, and its documents https. */
+/** A key that two spellings of one address share. DBpedia's names are http, and its documents https. */
 export const addressKey = (iri: string): string => decoded(iri.replace(/^https?:/i, ''));
 
 export type Descriptions = ReadonlyMap<Term, readonly Triple[]>;

@@ -81,7 +81,7 @@ export async function openDelimited(file: TextFile, form: FileForm, isWanted: He
   return { header, headerLine: position + 1 || undefined, separator, batches };
 }
 
-/** Those of each piece of the text. The last of them `isUnfinished` where no line break follows it. */
+/** Yields the records of each piece of the text. The last `isUnfinished` where no line break follows it. */
 async function* recordsOf(pieces: AsyncIterable<string>, options: Options) {
   const records: string[][] = [];
   const parser = parse(options).on('data', (record: string[]) => records.push(record));

@@ -55,7 +55,7 @@ function recordsIn(document: unknown, name?: string): unknown[] {
   );
 }
 
-/** It is read whole. `name` is the path of the list to read, where there are several. */
+/** Reads a whole JSON file as a table. `name` is the path of the list to read, where there are several. */
 export async function openJson(file: TextFile, name?: string): Promise<Table | undefined> {
   const text = await wholeJson(file.pieces(true));
   if (text.trim() === '') return undefined;

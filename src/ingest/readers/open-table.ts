@@ -10,7 +10,7 @@ export interface TableFile {
   readonly onBytes: (count: number) => void;
 }
 
-/** Undefined for a file with nothing in it. The libraries of the rarer formats are loaded when they are needed. */
+/** Opens a table of any format, unless it is empty. The libraries of the rarer formats are loaded on demand. */
 export async function openTable(
   { path, format, onBytes }: TableFile,
   form: FileForm,

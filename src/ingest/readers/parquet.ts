@@ -10,7 +10,7 @@ function unreadable(error: unknown): never {
   throw new ParseError(`this is not a readable Parquet file: ${messageOf(error)}`);
 }
 
-/** It holds one row group in memory at a time. */
+/** Opens a Parquet file as a table, which holds one row group in memory at a time. */
 export async function openParquet(path: string, onBytes: (count: number) => void): Promise<Table | undefined> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file).catch(unreadable);

@@ -51,7 +51,7 @@ function flatten(value: unknown, path: string, into: Flattening, depth = 0, mark
   else if (!path.includes('.')) into.put(path, '');
 }
 
-/** It reads the records once for their fields, since any of them may have one that no other has. */
+/** Makes a table of nested records. It reads them all for the header, since any may have a field that no other has. */
 export async function tableOfRecords(
   read: (isLast?: boolean) => AsyncIterable<readonly NestedRecord[]>,
 ): Promise<Table | undefined> {

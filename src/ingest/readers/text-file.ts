@@ -66,7 +66,7 @@ export async function* inLines(pieces: AsyncIterable<string>): AsyncGenerator<st
   yield [rest.trimEnd()];
 }
 
-/** The same for the same file under the same source, and different for any other, so that blank nodes never mix. */
+/** A scope for a file's blank nodes, so that they never mix with another's. It follows from the file and its source. */
 export async function blankScopeOf(path: string, source: string): Promise<string> {
   const hash = createHash('sha256').update(`${source}\n`);
   for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 }) as AsyncIterable<Buffer>)

@@ -67,7 +67,7 @@ export function measureIn(cell: string): Measure | undefined {
   return { digits: sign + digits, unit: `${currency} ${suffix}`.trim() };
 }
 
-/** The same for "1 door" and "2 Doors". */
+/** A key for a unit, which is the same for "1 door" and "2 Doors". */
 export const unitKey = (unit: string): string =>
   unit
     .normalize('NFKC')
@@ -86,7 +86,7 @@ export interface Spelling {
   readonly unit?: string;
 }
 
-/** Gives undefined for a text that is not of the column's type, and throws where one has two readings. */
+/** Reads texts as the column's type. A misfit gives undefined, and a text with two readings throws. */
 function valueReader(
   { type, unit, prefix = '' }: ColumnMapping,
   spelling: Spelling,

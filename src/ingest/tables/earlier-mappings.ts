@@ -17,7 +17,7 @@ export interface EarlierMappings {
   readonly form: FileForm;
 }
 
-/** For each key, the first of them that has it decides. */
+/** Merges several accounts of a file's form. For each key, the first that has it decides. */
 export const formOf = (...forms: FileForm[]): FileForm =>
   Object.fromEntries(FORM_KEYS.map((key) => [key, forms.find((form) => form[key] !== undefined)?.[key]]));
 

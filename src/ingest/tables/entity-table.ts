@@ -166,7 +166,7 @@ class EntityReader {
     return parts.every(Boolean) ? parts.join('/') : '';
   }
 
-  /** The same for the same row however it was saved: in any order of columns, and any spelling of numbers. */
+  /** A key for a row's content, whatever the order of its columns and the spelling of its numbers. */
   #contentOf(read: readonly Cell[]): string {
     const parts = read.flatMap(({ values, misfits }, n) =>
       values.length + misfits.length > 0 ? JSON.stringify([foldedName(this.#columns[n].name), values, misfits]) : [],
@@ -174,7 +174,7 @@ class EntityReader {
     return digestOf(parts.sort().join());
   }
 
-  /** Undefined for a row that repeats an earlier one. Shops give several variants one SKU, or none. */
+  /** Gives a row its own id, or none where it repeats an earlier one. Shops give several variants one SKU, or none. */
   #idOf(cells: Cells, read: readonly Cell[], product: string, line: number): string | undefined {
     const content = this.#contentOf(read);
     const stated = this.#idParts.length > 0 ? this.#statedId(cells) : content;

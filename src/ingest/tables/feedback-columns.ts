@@ -20,7 +20,7 @@ export function columnsFor(role: ColumnRole, header: Header, names: ColumnNames)
   );
 }
 
-/** Without users, the lines of numbered orders are still baskets. A bare "order" may be a place in a list. */
+/** Whether a header names what feedback needs. Numbered orders will do for users, but a bare "order" may be a rank. */
 export const isFeedbackHeader = (header: Header, names: ColumnNames = {}): boolean =>
   columnsFor('item', header, names).length > 0 &&
   (columnsFor('user', header, names).length > 0 ||

@@ -36,7 +36,7 @@ function meaningsIn(kindWords: readonly string[] = []): Record<string, RowMeanin
 
 const DAY_AND_MONTH = /^\d\d?[/-]\d\d?[/-]/;
 
-/** By the first time that shows it, however far down that is. */
+/** Tells whether days or months come first, by the first time that shows it, however far down that is. */
 async function dateOrderIn(table: Table, names?: readonly string[]): Promise<DateOrder | undefined> {
   const position = positionOf(table.header, presentIn(table.header, names).at(0));
   for await (const rows of position >= 0 ? table.batches() : []) {
@@ -73,7 +73,7 @@ function inContext(
   return columns;
 }
 
-/** They count only where nothing else tells the kind of a row. */
+/** Finds yes-or-no columns such as `clicked`, which count only where nothing else tells the kind of a row. */
 function flagsIn(header: Header, mapping: FeedbackMapping): FeedbackMapping['flags'] {
   const { kind, value, rating } = mapping.columns;
   if (mapping.kind ?? [kind, value, rating].some((names) => has(header, names))) return undefined;
@@ -114,7 +114,7 @@ export async function feedbackMapping(
   return { ...flagged, cancelled };
 }
 
-/** Of the rows that give none. Undefined where each must, or where flags do. */
+/** The kind of the rows that give none. Undefined where each must give one, or where flags do. */
 export function usualKind(header: Header, { columns, kind, flags }: FeedbackMapping): FeedbackKind | undefined {
   if (kind ?? flags ?? has(header, columns.kind)) return kind;
   if (presentIn(header, columns.value).some(isCountName)) return 'CONSUME';

@@ -112,7 +112,7 @@ class FeedbackReader {
 
     const context = this.#cell(cells, 'context') || undefined;
     const events = meanings
-      .flatMap((meaning) => this.#deedsOf(cells, meaning, row.line))
+      .flatMap((meaning) => this.#actionsOf(cells, meaning, row.line))
       .map(([kind, value], n) =>
         checkFeedback({
           user,
@@ -212,7 +212,7 @@ class FeedbackReader {
   }
 
   /** A purchase may come with a rating beside it, or have been cancelled since. */
-  #deedsOf(cells: Cells, kind: RowMeaning, line: number): [kind: FeedbackKind, value?: number][] {
+  #actionsOf(cells: Cells, kind: RowMeaning, line: number): [kind: FeedbackKind, value?: number][] {
     if (kind === 'SKIP') return [];
     const value = this.mapping.valueFor?.includes(kind) === false ? undefined : this.#number(cells, 'value');
     const rating = this.#number(cells, 'rating');
@@ -221,10 +221,10 @@ class FeedbackReader {
       this.#counts.returns++;
       return [['RETURN', value && Math.abs(value)]];
     }
-    const deeds: [FeedbackKind, number?][] = [[kind, value]];
-    if (kind === 'CONSUME' && this.#isCancelled(cells)) deeds.push(...this.#deedsOf(cells, 'RETURN', line));
-    else if (kind === 'CONSUME' && rating) deeds.push(['RATING', rating]);
-    return deeds;
+    const actions: [FeedbackKind, number?][] = [[kind, value]];
+    if (kind === 'CONSUME' && this.#isCancelled(cells)) actions.push(...this.#actionsOf(cells, 'RETURN', line));
+    else if (kind === 'CONSUME' && rating) actions.push(['RATING', rating]);
+    return actions;
   }
 
   #ratingOf(rating: number | undefined, line: number): [kind: FeedbackKind, value?: number][] {

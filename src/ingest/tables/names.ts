@@ -4,14 +4,14 @@ import { wordsOf } from '../../knowledge/rdf/ids.js';
 
 // Every guess from the English name of a column, or from a word in one.
 
-/** Without case, spaces and punctuation. */
+/** A name as it is compared: without case, spaces and punctuation. */
 export const squeezed = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 const whole = (...patterns: string[]) => patterns.map((pattern) => new RegExp(`^(${pattern})$`));
 
 const PERSON = 'user|customer|visitor|member|client|person|reader';
 const THING = 'item|product|movie|film|book|article|artist|track|song';
-const DEED = 'event|order|invoice|purchase|transaction|interaction|rating|review|view|click|watch|play|sale';
+const ACTION = 'event|order|invoice|purchase|transaction|interaction|rating|review|view|click|watch|play|sale';
 const COUNT = '(line)?(item|product)?(quantity|qty)|quantityordered|count|plays|playcount';
 
 /** The squeezed headers that mean each role. A later pattern counts only where no header matches an earlier one. */
@@ -33,9 +33,9 @@ const ROLE_NAMES: Record<ColumnRole, RegExp[]> = {
   value: whole('value', COUNT, 'eventvalue'),
   at: whole(
     'at',
-    `(${DEED})?(timestamp|datetime)`,
+    `(${ACTION})?(timestamp|datetime)`,
     'time|date|createdat|orderdate',
-    `(unix)?(${DEED})(date|time|ts)|dateordered|ts|created|(created|ordered|purchased|placed|rated|viewed|watched|occurred)(at|on|date)`,
+    `(unix)?(${ACTION})(date|time|ts)|dateordered|ts|created|(created|ordered|purchased|placed|rated|viewed|watched|occurred)(at|on|date)`,
   ),
   context: whole('context'),
   id: whole('id', '(event|feedback)id'),
@@ -58,7 +58,7 @@ export function headersFor(role: ColumnRole, header: readonly string[]): string[
 
 export const isRoleName = (role: ColumnRole, name: string): boolean => headersFor(role, [name]).length > 0;
 
-/** In the lines of an invoice, it is the name of the item. */
+/** Whether a column is "description", which in the lines of an invoice is the name of the item. */
 export const isDescriptionName = (name: string): boolean => squeezed(name) === 'description';
 
 export const isCountName = (name: string): boolean => whole(COUNT)[0].test(squeezed(name.split('.').at(-1) ?? ''));
@@ -80,7 +80,7 @@ const [IDLE_WORD] = whole('removed?from(cart|basket)|productremoved');
 export const meaningOfWord = (word: string): FeedbackKind | 'SKIP' | undefined =>
   IDLE_WORD.test(squeezed(word)) ? 'SKIP' : KIND_PATTERNS.find(([, pattern]) => pattern.test(squeezed(word)))?.[0];
 
-/** Of a column such as `clicked` or `liked`, in which each row says whether that happened. */
+/** The kind of feedback of a column such as `clicked` or `liked`, in which each row says whether that happened. */
 export function kindOfFlag(name: string): FeedbackKind | undefined {
   const kind = /(ed|bought)$/i.test(name) ? meaningOfWord(name) : undefined;
   return kind === 'RATING' || kind === 'SKIP' ? undefined : kind;
@@ -115,7 +115,7 @@ const testOf = (pattern: RegExp) => (name: string) => pattern.test(wordsOf(name)
 export const isIdName = testOf(
   /(^| )(id|ids|identifier|uuid|guid|sku|vin|isbn\d*|asin|ean|gtin\d*|upc|iri|uri|key)$|^(\w+ )?(no|nr)\.?$|^(item|product|stock|part|article) (code|number)$|^(item|user|ref)$|^(item|movie|product|book|user|customer)id$/,
 );
-/** These are ids even where some rows repeat or lack them, which is then a fault of those rows. */
+/** Whether a name alone makes a column the id. A row that repeats or lacks it is then at fault. */
 export const isSurelyId = (name: string): boolean => /^(id|(item|user)id)$/.test(squeezed(name));
 /** A barcode or an address tells rows apart too, but is seldom what a shop knows them by. */
 export const isSecondIdName = testOf(/^(gtin\d*|ean|upc)$|e ?mail/);

@@ -21,7 +21,7 @@ export const noteOf = (said: Remark | string): RemarkPart => ({ type: 'remark', 
 export const atLine = (line: number | undefined, error: unknown): unknown =>
   error instanceof SemrecError && error.code === 'BAD_USER_INPUT' ? new ParseError(remarkIn(error), line) : error;
 
-/** Its first text says so, and it has nothing else but numbers. */
+/** Whether a row holds totals: its first text says so, and it has nothing else but numbers. */
 export function isSumRow({ cells }: TableRow): boolean {
   const first = cells.findIndex(Boolean);
   return isSumLabel(cells[first] ?? '') && cells.slice(first + 1).every((cell) => !/\p{L}{4}/u.test(cell));

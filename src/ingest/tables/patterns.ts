@@ -16,7 +16,7 @@ export function wildcardIn(pattern: string, text: string): string | undefined {
   return isMatch ? text.slice(start.length, text.length - end.length) : undefined;
 }
 
-/** By its own name, or else by the first wildcard that matches it. */
+/** Finds a column's mapping by its own name, or else by the first wildcard that matches it. */
 export function columnFor(columns: Readonly<Record<string, ColumnMapping>>, name: string): ColumnMapping | undefined {
   const entries = Object.entries(columns);
   const own = entries.find(([other]) => foldedName(other) === foldedName(name));
@@ -45,7 +45,7 @@ export function conditionTest(header: Cells, conditions?: readonly Condition[]):
     );
 }
 
-/** In `{Title} - {Size}`, an empty cell takes the text before it away too. */
+/** Fills a template such as `{Title} - {Size}` from a row. An empty cell takes the text before it away too. */
 export function templateReader(template: string, readerOf: (name: string) => (cells: Cells) => string) {
   const parts = Array.from(template.matchAll(/([^{]*)\{([^}]*)\}/g), ([, before, name]) => ({
     before,

@@ -48,7 +48,7 @@ async function* asFeedback({ table, form, found }: Opened, options: TableOptions
   yield* readFeedback(table, { ...(await feedbackMapping(table, options, known)), ...form });
 }
 
-/** Undefined for an empty file. */
+/** Opens a file as a table, and recognises its layout. An empty file gives undefined. */
 export async function opened(
   file: TableFile,
   options: TableOptions,

@@ -73,7 +73,7 @@ export class ColumnSurvey {
     return new Map(spellings.filter(([text, commonest]) => text !== commonest));
   }
 
-  /** Where its numbers leave no doubt. */
+  /** The column's decimal mark, where its numbers leave no doubt. */
   get decimalMark(): DecimalMark | undefined {
     const readings = this.#cells.flatMap(({ measure }) => (measure ? [[...readingsOf(measure.digits).keys()]] : []));
     return onlyOne(readings.filter(({ length }) => length === 1).flat());
@@ -165,7 +165,7 @@ export class ColumnSurvey {
     return this.listSeparator === '|' && (recur || cells.every((cell) => !cell.includes(' | '))) ? '|' : undefined;
   }
 
-  /** Of a column whose cells look like lists: their parts turn up alone, or in other places of other cells. */
+  /** The separator of a column of lists. The parts of lists turn up alone or in other places of other cells. */
   get listSeparator(): string | undefined {
     const cells = [...this.#counts.keys()].filter((cell) => cell.length < LONGEST_KEPT && !isFullIri(cell));
     return LIST_SEPARATORS.find((separator) => {

@@ -15,7 +15,7 @@ export class ZeroRatings {
     if (rating === 0) this.#firstLine ??= line;
   }
 
-  /** As the end of a scale, 0 would not be far commoner than the rest of the lowest fifth. */
+  /** Throws where 0 may mean "not rated". A real 0 would not be far commoner than the rest of the lowest fifth. */
   check(): void {
     const ratings = [...this.#counts.keys()];
     const top = ratings.reduce((most, rating) => Math.max(most, rating), 0);

@@ -6,7 +6,7 @@ const INDEX_BITS = 14;
 const REGISTERS = 2 ** INDEX_BITS;
 const MAX_RANK = 32 - INDEX_BITS + 1;
 
-/** Of a user's marker. */
+/** The number by which an audience knows a user, from their marker. */
 export const audienceHash = (marker: string): number => parseInt(marker.slice(0, 8), 16);
 
 /** Ertl's σ, which corrects for the registers that are still empty. */
@@ -52,7 +52,7 @@ export class Audience {
     this.#registers[index] = Math.max(this.#registers[index], Math.min(MAX_RANK, Math.clz32(hash << INDEX_BITS) + 1));
   }
 
-  /** Tells whether they could be told from the others. A sketch knows nobody. */
+  /** Takes a user out, and tells whether they were found. A sketch knows nobody. */
   remove(hash: number): boolean {
     return this.#hashes.delete(hash);
   }

@@ -79,7 +79,7 @@ export const quantityIn = (value: Value): Quantity | undefined =>
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 
-/** As in `now` and `now-30d`. */
+/** Reads a time such as `now` or `now-30d`. */
 function relativeTimeIn(value: Value): Quantity | undefined {
   const [whole, count = 0, unit = 'd'] =
     /^now(?:([+-]\d{1,6})([mhdw]))?$/.exec(String(value).replaceAll(' ', '')) ?? [];

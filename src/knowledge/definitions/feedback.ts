@@ -148,7 +148,7 @@ export function feedbackTriple(event: FeedbackEvent): Triple {
   return { subject: user, predicate: PREDICATE + kind + query, object: item };
 }
 
-/** Without a zone it is UTC, and not that of whichever machine reads it. */
+/** Reads a time. One without a zone is UTC, and not that of whichever machine reads it. */
 const timeIn = (text: string) => (text.endsWith('Z') ? Date.parse(text) : (parseTime(text) ?? NaN));
 
 export function feedbackOf({ subject: user, predicate, object: item }: Triple): FeedbackEvent {

@@ -42,7 +42,7 @@ const bitsOf = (digest: Buffer, filter: Buffer) =>
   Array.from({ length: 6 }, (_, n) => digest.readUInt32LE(4 * n) % (8 * filter.length));
 const itemTag = (digest: Buffer) => digest.subarray(-2);
 
-/** It carries all that a report needs of one list, so that only counts are kept of those that were served. */
+/** Makes a list's id. It carries all that a report needs, so that only counts are kept of served lists. */
 export function newListId(
   placement: Placement,
   day: number,
@@ -76,7 +76,7 @@ export interface ServedList extends Placement {
   has(item: Term): boolean;
   /** A list that was for nobody in particular is anybody's. */
   wasFor(userMarker: string): boolean;
-  /** Without its user and its other items, as an event keeps it. An id of this form holds for any. */
+  /** The id as an event keeps it, without its user and its other items. An id of this form holds for any. */
   shortIdFor(item: Term): string;
   /** In a short id: the kind of reason that its item had. */
   readonly kind?: PathKind;

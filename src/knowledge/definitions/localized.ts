@@ -17,7 +17,7 @@ export function checkLocalized(texts: readonly Localized[] = []): void {
     throw badInput(`a text needs from 1 to ${MAX_LENGTH} characters`);
 }
 
-/** In the nearest language, and else the first that was given. */
+/** Picks the text in the nearest language, and else the first that was given. */
 export function textIn(texts: readonly Localized[] | undefined, wanted = DEFAULT_LANGUAGE): Sentence | undefined {
   if (!texts) return undefined;
   const inLanguage = (tag: string) => texts.filter(({ language = DEFAULT_LANGUAGE }) => language.toLowerCase() === tag);

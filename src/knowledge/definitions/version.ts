@@ -9,6 +9,6 @@ export interface Versioned {
 /** The version of what has not been saved. */
 export const NO_VERSION = 'none';
 
-/** It follows from the stored text, so every node and every restored copy agree on it. */
+/** The version of a stored text. It is a hash, so every node and every restored copy agree on it. */
 export const versionOf = (text?: string): string =>
   text === undefined ? NO_VERSION : createHash('sha256').update(text).digest('hex').slice(0, 12);

@@ -56,7 +56,7 @@ export function checkWebSource(source: Partial<WebSource>): void {
     throw badInput('classes and properties must be IRIs');
 }
 
-/** It goes into a header. */
+/** Refuses a contact that cannot go into a header. */
 export function checkContact(contact: string): void {
   if (!/^[ -~]{0,200}$/.test(contact)) throw badInput('the contact must be plain ASCII text, of up to 200 characters');
 }

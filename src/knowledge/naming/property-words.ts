@@ -26,7 +26,7 @@ export const namesStrength = matching(/^(has )?(strength|relevance|confidence)$/
 /** These also name measurements, so they give a strength only on what is known to be an annotation. */
 export const namesWeight = matching(/^(has )?(weight|score)$/);
 
-/** Its values are concepts, even where no hierarchy says so. A director is a fact, and not a concept. */
+/** Whether a property's values are concepts, even where no hierarchy says so. A director is a fact, and no concept. */
 export const namesConcept = matching(
   /(^| )(subject|genres?|category|categories|topics?|tags?|keywords?|themes?|about|concept)$|^model reference$/,
 );
@@ -52,7 +52,7 @@ export const namesPosition = matching(
   /^(episode|volume|issue|part|chapter|lesson|book) (number|no)$|^(episode|position|series (number|position|index)|number in series)$/,
 );
 
-/** Its values are text that tells what an item is about. Labels do too. */
+/** Whether a property's values are text that tells what an item is about, as labels do. */
 export const namesDescription = matching(
   /(^| )(description|abstract|summary|synopsis|overview|plot|teaser|excerpt|subtitle|headline|tagline|body( html)?)$/,
 );
@@ -82,7 +82,7 @@ export const NAMES_OF_CURRENCIES = [/^(price )?currency( code)?$/].map(matching)
 /** These lead to a node that has the price, or the address of the picture. */
 export const namesOffer = matching(/^(offers?|price specification)$/);
 export const namesContentUrl = matching(/^(content )?url$/);
-/** Its value is the thing's own page or id somewhere, and not that of its author or its sequel. */
+/** Whether a property gives the thing's own page or id somewhere, and not that of its author or its sequel. */
 export const namesOwnAddress = matching(
   /^(same as|(is )?primary topic of|id|identifier|url|link|page|(im ?db|tmdb|music ?brainz|wiki(pedia)?)( \w\w)?( (url|link|page))?)$/,
 );

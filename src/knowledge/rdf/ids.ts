@@ -95,7 +95,7 @@ export const wordsOf = (name: string): string =>
     .replace(/[\s_-]+/g, ' ')
     .toLowerCase();
 
-/** The same for `Fuel Type`, `fuel_type` and `fuelType`. */
+/** A name as it is compared, which is the same for `Fuel Type`, `fuel_type` and `fuelType`. */
 export const foldedName = (name: string): string =>
   name
     .normalize()

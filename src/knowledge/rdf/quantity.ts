@@ -14,7 +14,7 @@ const TIME =
 /** The calendar repeats itself after this long. */
 const CYCLE = { years: 400, milliseconds: 146_097 * 86_400_000 };
 
-/** Of an ISO 8601 month, date or moment. One without a zone is UTC. As in XSD 1.1, the year 0000 is 1 BC. */
+/** Reads an ISO 8601 month, date or moment. One without a zone is UTC. As in XSD 1.1, the year 0000 is 1 BC. */
 export function parseTime(text: string): number | undefined {
   const match = TIME.exec(text);
   if (!match) return undefined;
@@ -33,7 +33,7 @@ export function quantityOf(term: Term): Quantity | undefined {
   return value === undefined ? undefined : { kind: isNumber ? 'number' : 'time', value };
 }
 
-/** For where a number is asked for: publishers often leave the datatype out. */
+/** Reads a quantity, and takes plain text for a number too, since publishers often leave the datatype out. */
 export function looseQuantityOf(term: Term): Quantity | undefined {
   const value = isLiteral(term) ? numberOf(term) : undefined;
   return value === undefined ? quantityOf(term) : { kind: 'number', value };

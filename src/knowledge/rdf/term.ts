@@ -37,7 +37,7 @@ function suffixOf(term: Term, marker: string): string {
 
 export const languageOf = (term: Term): string => suffixOf(term, '@');
 
-/** Empty for plain and language-tagged text. */
+/** A literal's datatype, which is empty for plain and language-tagged text. */
 export const datatypeOf = (term: Term): string => suffixOf(term, '^^');
 
 export const isNumeric = (term: Term): boolean => NUMERIC_TYPE.test(datatypeOf(term));

@@ -27,7 +27,7 @@ export const COMMON_PREFIXES = {
   semrec: 'urn:semrec:vocab:',
 } as const;
 
-/** The same name gives the very same string, whose hash V8 then works out only once. */
+/** Makes the IRIs of a namespace. A name always gives the very same string, whose hash V8 then works out only once. */
 function namespace(base: string): (name: string) => string {
   const iris = new Map<string, string>();
   return (name) => iris.get(name) ?? memo(iris, name, () => base + name);

@@ -15,7 +15,7 @@ export interface NextQuestion {
   readonly relevant: ReadonlySet<Node>;
 }
 
-/** Undefined for a user whose history has no such end. */
+/** Hides the end of a user's history, as a question about what comes next. Undefined where it has no such end. */
 export function nextQuestion(
   graph: UserItemGraph,
   split: NextSplit,

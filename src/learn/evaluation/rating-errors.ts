@@ -34,7 +34,7 @@ export function residualsOf(
   });
 }
 
-/** The same for plain user and item biases, regularised as suits these very ratings best, which flatters them. */
+/** The errors of plain user and item biases, regularised as suits these very ratings best, which flatters them. */
 export function residualsOfBiases(graph: UserItemGraph, ratings: readonly HiddenRating[]): number[] {
   const { scales } = graph.interactions;
   const { mean: usual } = graph.interactions.ratings;

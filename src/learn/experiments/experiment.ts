@@ -88,7 +88,7 @@ class Tally {
   }
 }
 
-/** Those that a scenario has now, with the usual control first. */
+/** The variants that a scenario has now, with the usual control first. */
 function variantNamesOf({ holdout, variants = [] }: Scenario): string[] {
   const hasDefault = holdout + sum(variants.map(({ share }) => share)) < 0.999;
   const names = [...(hasDefault ? [DEFAULT_VARIANT] : []), ...variants.map(({ name }) => name)];

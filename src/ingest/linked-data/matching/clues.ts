@@ -67,7 +67,7 @@ export function cluesOf(graph: Graph, item: Node): Clues {
   return { label, title, identifiers, classes, creators, years: title?.year ? [title.year] : years };
 }
 
-/** Those of this very name, without what an item that is linked to it adds. */
+/** The facts that were fetched about this very IRI, without what an item that is linked to it adds. */
 const fetchedFacts = ({ facts, terms }: Graph, iri: Term) =>
   facts.bySubject.rows(terms.find(iri)).filter((row) => facts.isFetched(row));
 

@@ -18,7 +18,7 @@ interface Scheme {
   readonly read?: (text: string) => string | undefined;
   /** Reads what can be nothing else, wherever it stands: an address, mostly. */
   readonly recognise: (text: string) => string | undefined;
-  /** As sources write it: literals, and IRIs. */
+  /** An id as sources write it: literals, and IRIs. */
   readonly spell: (id: string) => Term[];
 }
 
@@ -27,7 +27,7 @@ const literals = (...texts: (string | undefined)[]) => texts.flatMap((text) => (
 const firstGroup = (pattern: RegExp) => (text: string) => pattern.exec(text)?.[1].toLowerCase();
 const onSite = (site: string, path: string) => firstGroup(new RegExp(`^https?://(?:\\w+\\.)*${site}/${path}`, 'i'));
 
-/** As Wikipedia spells the title in this part of an address. */
+/** The title of the article at this part of an address, as Wikipedia spells it. */
 export function articleTitle(path: string): string {
   const [first, ...rest] = decoded(path).replaceAll(' ', '_');
   return first.toUpperCase() + rest.join('');
@@ -118,7 +118,7 @@ export function identifierAt(text: string): Identifier | undefined {
   return undefined;
 }
 
-/** In a value of a property with these words in its name. TMDB numbers films and series apart. */
+/** Finds an identifier in the value of a property with these words in its name. TMDB numbers films and series apart. */
 export function identifierIn(words: string, value: string, isSeries: boolean): Identifier | undefined {
   const text = withoutFraction(value.trim());
   const other = isSeries ? 'TMDB_MOVIE' : 'TMDB_TV';

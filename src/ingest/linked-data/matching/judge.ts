@@ -50,7 +50,7 @@ function byYear(ours: readonly number[], theirs: readonly number[]): Evidence | 
   return gapTo(nearest) === 1 ? [2, `nearly the same year (${nearest})`] : [-3, `another year (${nearest})`];
 }
 
-/** By family name, since given names are cut to initials, and may stand last. */
+/** Compares creators by family name, since given names are cut to initials, and may stand last. */
 function byCreator(ours: readonly string[], theirs: readonly string[]): Evidence | undefined {
   if (ours.length === 0 || theirs.length === 0) return undefined;
   const words = new Set(ours.flatMap((name) => wordingOf(name).split(' ')));

@@ -27,7 +27,7 @@ export interface Matching {
 }
 
 /** The search for one item. */
-interface Quest {
+interface ItemSearch {
   readonly item: Node;
   readonly clues: Clues;
   readonly rejected: readonly Term[];
@@ -58,38 +58,45 @@ export function lookupsBy(way: Way, { source, byName }: Matching, clues: Clues):
     .filter(canAsk);
 }
 
-function isSettled({ judged, found, isIncomplete }: Quest): boolean {
+function isSettled({ judged, found, isIncomplete }: ItemSearch): boolean {
   if (isIncomplete) return true;
   return judged.length > 0 && !doubtAbout(judged) && (found.get(judged[0].iri)?.by !== undefined || judged[0].isSure);
 }
 
 /** Asks for candidates, fetches what the source says of them, and judges them. */
-async function search(crawl: Crawl, way: Way, matching: Matching, quests: readonly Quest[]): Promise<void> {
-  const asked = quests.flatMap((quest) => lookupsBy(way, matching, quest.clues).map((lookup) => ({ quest, lookup })));
+async function findCandidates(
+  crawl: Crawl,
+  way: Way,
+  matching: Matching,
+  searches: readonly ItemSearch[],
+): Promise<void> {
+  const asked = searches.flatMap((search) =>
+    lookupsBy(way, matching, search.clues).map((lookup) => ({ search, lookup })),
+  );
   const stage = way === 'id' ? 'Matching identifiers' : 'Matching names';
   const answers = await crawl.fetch(
     stage,
     asked.map(({ lookup }) => lookup),
   );
-  const offers: { quest: Quest; hit: Hit; lookup: Lookup }[] = [];
-  asked.forEach(({ quest, lookup }, n) => {
+  const offers: { search: ItemSearch; hit: Hit; lookup: Lookup }[] = [];
+  asked.forEach(({ search, lookup }, n) => {
     const hits = answers[n]?.copy?.hits;
-    // A public endpoint may find a scan too dear, and the index of labels has then had its say.
-    if (!hits && way !== 'scan') quest.isIncomplete = true;
-    const open = (hits ?? []).filter(({ iri }) => !quest.rejected.includes(iri));
-    if (open.length > MAX_CANDIDATES) quest.isCommon = true;
-    offers.push(...open.slice(0, MAX_CANDIDATES).map((hit) => ({ quest, hit, lookup })));
+    // A public endpoint may find a scan too costly, and the index of labels has then had its say.
+    if (!hits && way !== 'scan') search.isIncomplete = true;
+    const open = (hits ?? []).filter(({ iri }) => !search.rejected.includes(iri));
+    if (open.length > MAX_CANDIDATES) search.isCommon = true;
+    offers.push(...open.slice(0, MAX_CANDIDATES).map((hit) => ({ search, hit, lookup })));
   });
   const descriptions = await crawl.fetch(
     'Comparing candidates',
     offers.map(({ hit }) => ({ type: 'description', about: hit.iri })),
   );
-  await crawl.each('Comparing candidates', [...offers.entries()], ([n, { quest, hit, lookup }]) => {
+  await crawl.each('Comparing candidates', [...offers.entries()], ([n, { search, hit, lookup }]) => {
     const { graph } = crawl;
-    if (!descriptions[n]?.copy) quest.isIncomplete = true;
-    const before = quest.found.get(hit.iri);
+    if (!descriptions[n]?.copy) search.isIncomplete = true;
+    const before = search.found.get(hit.iri);
     const labels = [...new Set([...hit.labels, ...(before?.labels ?? []), ...labelsAtSource(graph, hit.iri)])];
-    quest.found.set(hit.iri, {
+    search.found.set(hit.iri, {
       iri: hit.iri,
       label: labelsAtSource(graph, hit.iri).at(0) ?? labels.at(0) ?? readableName(hit.iri),
       labels,
@@ -100,15 +107,15 @@ async function search(crawl: Crawl, way: Way, matching: Matching, quests: readon
   });
   await crawl.each(
     'Comparing candidates',
-    quests,
-    (quest) => (quest.judged = judge(quest.clues, [...quest.found.values()])),
+    searches,
+    (search) => (search.judged = judge(search.clues, [...search.found.values()])),
   );
 }
 
-/** Tells why a quest's best candidate may be another item's. Confirmed ones can share it, as editions do. */
-function rivalry(graph: Graph, quests: readonly Quest[]): (quest: Quest) => string | undefined {
-  const suitors = new Map<Term, Quest[]>();
-  for (const quest of quests) if (quest.judged.length > 0) addTo(suitors, quest.judged[0].iri, quest);
+/** Tells why an item's best candidate may be another item's. Confirmed ones can share it, as editions do. */
+function rivalry(graph: Graph, searches: readonly ItemSearch[]): (search: ItemSearch) => string | undefined {
+  const suitors = new Map<Term, ItemSearch[]>();
+  for (const search of searches) if (search.judged.length > 0) addTo(suitors, search.judged[0].iri, search);
   // A namesake is a rival even where this run was not asked about it.
   const namesakes = new Map<string, Node[]>();
   const nameOf = (item: Node) =>
@@ -116,21 +123,21 @@ function rivalry(graph: Graph, quests: readonly Quest[]): (quest: Quest) => stri
   for (const item of suitors.size > 0 ? graph.items : [])
     if (!linkOf(graph, item)) addTo(namesakes, nameOf(item), item);
 
-  return (quest) => {
-    const [{ iri, score, isConfirmed }] = quest.judged;
+  return (search) => {
+    const [{ iri, score, isConfirmed }] = search.judged;
     const holder = graph.nodeOf(iri);
     if (graph.users.has(holder) || graph.items.has(graph.terms.find(iri)))
       return 'It is one of your items or users itself.';
     const isContested =
       isOurs(graph, holder) ||
-      (namesakes.get(nameOf(quest.item))?.length ?? 0) > 1 ||
-      suitors.get(iri)?.some((other) => other !== quest && other.judged[0].score >= score);
+      (namesakes.get(nameOf(search.item))?.length ?? 0) > 1 ||
+      suitors.get(iri)?.some((other) => other !== search && other.judged[0].score >= score);
     return isContested && !isConfirmed ? 'It fits another of your items as well.' : undefined;
   };
 }
 
-function outcomeOf(quest: Quest, source: WebSource, rivalTo: (quest: Quest) => string | undefined): Match {
-  const { judged, rejected, isCommon } = quest;
+function outcomeOf(search: ItemSearch, source: WebSource, rivalTo: (search: ItemSearch) => string | undefined): Match {
+  const { judged, rejected, isCommon } = search;
   const candidates = judged.slice(0, MAX_CANDIDATES).map(({ iri, label, why }) => ({ iri, label, why }));
   const match = { source: source.name, candidates, rejected };
   if (judged.length === 0)
@@ -139,7 +146,7 @@ function outcomeOf(quest: Quest, source: WebSource, rivalTo: (quest: Quest) => s
     (rejected.length > 0 ? REJECTED : undefined) ??
     (isCommon && !judged[0].isSure ? 'Too many things have this name.' : undefined) ??
     doubtAbout(judged) ??
-    rivalTo(quest);
+    rivalTo(search);
   return doubt ? { ...match, why: doubt } : { ...match, link: judged[0].iri, why: judged[0].why };
 }
 
@@ -147,13 +154,13 @@ function outcomeOf(quest: Quest, source: WebSource, rivalTo: (quest: Quest) => s
 export async function matchItems(crawl: Crawl, matching: Matching, items: readonly Node[]): Promise<Node[]> {
   const { source, byName } = matching;
   const matchOf = (item: Node) => currentMatch(crawl.graph, crawl.graph.tables.bookkeeping, item);
-  const quests: Quest[] = [];
+  const searches: ItemSearch[] = [];
   await crawl.each('Reading names and identifiers', items, (item) => {
     const { graph } = crawl;
     if (!isUnlinked(graph, item)) return;
     const clues = cluesOf(graph, item);
     if (WAYS.some((way) => lookupsBy(way, matching, clues).length > 0))
-      quests.push({ item, clues, rejected: matchOf(item)?.rejected ?? [], found: new Map(), judged: [] });
+      searches.push({ item, clues, rejected: matchOf(item)?.rejected ?? [], found: new Map(), judged: [] });
     else if (byName)
       crawl.noteFailure(
         graph.terms.term(item),
@@ -163,20 +170,20 @@ export async function matchItems(crawl: Crawl, matching: Matching, items: readon
       );
   });
   for (const way of WAYS)
-    await search(
+    await findCandidates(
       crawl,
       way,
       matching,
-      quests.filter((quest) => !isSettled(quest)),
+      searches.filter((search) => !isSettled(search)),
     );
 
-  const complete = quests.filter(({ isIncomplete }) => !isIncomplete);
+  const complete = searches.filter(({ isIncomplete }) => !isIncomplete);
   const rivalTo = rivalry(crawl.graph, complete);
-  const news = complete.flatMap((quest) => {
-    const [match, before] = [outcomeOf(quest, source, rivalTo), matchOf(quest.item)];
+  const news = complete.flatMap((search) => {
+    const [match, before] = [outcomeOf(search, source, rivalTo), matchOf(search.item)];
     // To find nothing by one way takes nothing from what another has found.
     const isNews = match.candidates.length > 0 || !before?.candidates.length;
-    return isNews && !isDeepStrictEqual(match, before) ? [[crawl.graph.terms.term(quest.item), match] as const] : [];
+    return isNews && !isDeepStrictEqual(match, before) ? [[crawl.graph.terms.term(search.item), match] as const] : [];
   });
   for (const matches of inBatches(news, MATCHES_A_WRITE)) await crawl.base.execute({ type: 'storeMatches', matches });
   return complete.map(({ item }) => item);

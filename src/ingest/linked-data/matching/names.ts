@@ -59,14 +59,14 @@ export function readTitle(label: string): Title {
   return { name, alternatives: alternatives.filter((other) => keyOf(other).length > 1), year };
 }
 
-/** The same whatever the case, the accents and the kind of punctuation. */
+/** A name as it is compared: without its case, its accents and its kind of punctuation. */
 export const wordingOf = (name: string): string =>
   folded(name).replace(/[^ -~]/g, (letter) => LETTERS[letter] ?? letter);
 
 const tellingWords = (name: string) => wordingOf(name.replace(/^(the|an?) | and /gi, ' ')).split(/[^\p{L}\p{N}]+/u);
 const waysToWrite = (word: string) => NUMBERS.find((ways) => ways.includes(word)) ?? [word];
 
-/** Also without an English article, "and", spaces and signs, and with digits for numbers. Signs alone are their own key. */
+/** A looser key: no English article, "and", spaces or signs, and digits for numbers. Signs alone are their own key. */
 export const keyOf = (name: string): string =>
   tellingWords(name)
     .map((word) => waysToWrite(word)[0])

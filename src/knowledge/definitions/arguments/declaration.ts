@@ -49,5 +49,5 @@ export interface ArgumentDeclaration {
 export const isList = (type: string): boolean => type.startsWith('[');
 export const typeNameOf = <Name extends string>(type: Name | `[${Name}]` | `[[${Name}]]`): Name =>
   type.replace(/[[\]]/g, '') as Name;
-/** For a variable of a query. */
+/** An argument's type, as the variable of a query declares it. */
 export const graphqlTypeOf = ({ type }: ArgumentDeclaration): string => type.replace(']', '!]');

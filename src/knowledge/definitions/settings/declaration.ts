@@ -19,15 +19,15 @@ export type SettingTypeName =
 
 /** What a setting needs of the stored data in order to be changed. */
 export interface SettingsEditor {
-  /** Undefined takes the entry away. */
+  /** Stores an entry, or with undefined takes it away. */
   set(key: string, value: string | undefined): void;
   /** What the section held before this change. */
   readonly entries: ReadonlyMap<string, string>;
   resource(id: string): Term;
-  /** The same in its usual spelling. */
+  /** The class that an id names, in its usual spelling. */
   class(id: string): Term;
   property(id: string): Term;
-  /** The same, where a plain name may stand for the one property in use that is called so. It refuses a slip. */
+  /** The property that an id names, or the one in use that has this plain name. It refuses a typing error. */
   attribute(id: string): Term;
   /** Refuses a filter that names something unknown, since one slip would empty every list. */
   checkFilter(where: Constraint, domain?: string): void;
@@ -58,7 +58,7 @@ type Described<Section extends string> = Pick<
 export const forEachEntry = <T>(name: string, entries: readonly T[], write: (entry: T) => void): void =>
   entries.forEach((entry, n) => at(`${name}[${n}]`, () => write(entry)));
 
-/** It is a whole number where its default is one. */
+/** Declares a numeric setting, which is a whole number where its default is one. */
 export function number(
   range: { min: number; max: number; default: number },
   description: string,

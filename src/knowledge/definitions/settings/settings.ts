@@ -69,7 +69,7 @@ export class Settings extends Sections<SettingsSection> {
     return [...COMMON, ...this.section('prefix')];
   }
 
-  /** Those whose names Turtle and SPARQL allow. */
+  /** The prefixes whose names Turtle and SPARQL allow. */
   get writablePrefixes(): [name: string, namespace: string][] {
     return this.prefixes.filter(([name]) => /^([a-z]([\w.-]*[\w-])?)?$/i.test(name));
   }
@@ -100,12 +100,12 @@ export class Settings extends Sections<SettingsSection> {
     throw new SemrecError('NOT_FOUND', `there is no scenario ${quoted(name)}.${hint}`);
   }
 
-  /** Those that were set, and those of the domains. */
+  /** The item classes that were set, and those of the domains. */
   get itemClasses(): Term[] {
     return [...new Set([...this.get('itemClasses'), ...this.domains.flatMap(({ itemClasses }) => itemClasses)])].sort();
   }
 
-  /** As set, or as a domain has it. */
+  /** A property's role, as it was set or as a domain has it. */
   roleOf(property: Term): PropertyRole | undefined {
     if (property === OVERRIDDEN) return 'PRIVATE';
     const declared = this.domains.flatMap(({ features = [], userAttributes = [] }) => [...features, ...userAttributes]);

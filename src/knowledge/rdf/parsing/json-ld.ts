@@ -35,7 +35,7 @@ function parseJson(text: string): unknown {
 
 const FIRST_KEYS = ['@context', '@type', 'type', '@id', 'id'];
 
-/** With these keys first, the parser takes linear time. Otherwise it holds everything back, and 20,000 nodes take half a minute. */
+/** Puts first the keys that let the parser stream. Otherwise it holds all back, and 20,000 nodes take half a minute. */
 function inStreamingOrder(_key: string, value: unknown): unknown {
   if (!(value instanceof Object) || Array.isArray(value)) return value;
   return { ...Object.fromEntries(FIRST_KEYS.filter((key) => key in value).map((key) => [key, undefined])), ...value };
