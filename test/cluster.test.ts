@@ -157,6 +157,10 @@ describe.runIf(NATS_SERVER)('a cluster', { timeout: 300_000 }, () => {
     expect(await second.refusal('mutation { addFacts(turtle: "oops") { added } }')).toMatch(
       /^BAD_USER_INPUT: turtle, line 1/,
     );
+    const { errors } = await second.post('mutation ($file: Upload!) { importFile(file: $file) { addedFacts } }', {
+      file: { name: 'empty.ttl', base64: btoa('# Nothing') },
+    });
+    expect(errors[0].extensions.remedies).toEqual([{ option: 'force' }]);
     await first.ask('mutation { upsertUsers(users: [{ id: "3", label: "Wqpfyh" }]) { added } }');
     const both = (id) =>
       `mutation { a: upsertItems(items: [{ id: "${id}" }]) { added } b: hideItem(id: "fresh") { added } }`;
