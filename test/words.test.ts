@@ -31,9 +31,7 @@ describe('a catalogue with nothing but text', () => {
       'Deep Blue',
       'Also about sharks, like Jaws, which you liked.',
     ]);
-    expect(top(engine, { likes: ['ex:Jaws'] }, 'de')[1]).toBe(
-      'Zum Thema „sharks“, wie „Jaws“, der dir gefallen hat.',
-    );
+    expect(top(engine, { likes: ['ex:Jaws'] }, 'de')[1]).toBe('Zum Thema „sharks“, wie „Jaws“, der dir gefallen hat.');
     expect(top(engine, { likes: ['ex:Bridesmaids'] })).toEqual([
       'The Proposal',
       'Also mentions “wedding”, like Bridesmaids, which you liked.',
