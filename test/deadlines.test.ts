@@ -8,7 +8,7 @@ import { scratch } from './support/folders.js';
 import { clientOf, serve } from './support/http.js';
 import { ACCESS, tokenOf } from './support/tokens.js';
 
-/** Each look at the clock finds it this much later, so that only the counted work decides, on any machine. */
+/** Each look at the clock finds it this much later, so that only the number of looks decides, on any machine. */
 function slowClock(milliseconds) {
   let now = performance.now();
   performance.now = () => (now += milliseconds);
@@ -16,7 +16,7 @@ function slowClock(milliseconds) {
 }
 
 async function clientsOf(engine) {
-  const admin = await serve(engine, { ...ACCESS, rateLimit: 1e9 });
+  const admin = await serve(engine, { ...ACCESS, rateLimit: 1e9, threads: 1 });
   return { admin, anybody: clientOf(admin.url, null) };
 }
 
@@ -62,6 +62,7 @@ it('ends each kind of overlong request with one error, compiled or not, and answ
   );
   const page = `rows(user: "ada", scenarios: ${JSON.stringify(ids(20).map(() => 'row'))}) { list { nodes { score } } }`;
   expect(await ada.post(`{ ${page} }`)).toEqual(ONE_REFUSAL);
+  Reflect.deleteProperty(performance, 'now');
   expect(await anybody.ask(ordinary)).toEqual(before);
   expect((await admin.ask(cases['20 searches'].query)).a19).toHaveLength(20);
 });
@@ -82,18 +83,16 @@ it('bounds the length of an answer', async () => {
   expect(await anybody.refusal(labels(10))).toBe('LIMIT_EXCEEDED: An answer can be at most 4 MB.');
 });
 
-it('builds indexes while others read and write, and then answers', async () => {
+it('goes on with an index where an ended request stopped, whatever was written since', async () => {
   const { admin, anybody } = await products({ items: 6000, links: 0 });
   const query = `{ items(where: { property: "schema:price", min: 10 }, orderBy: [{ property: "rdfs:label" }], first: 1) {
     totalCount nodes { label } facets(properties: [["schema:price"], ["schema:color"]], first: 1) { max valueCount values { count } } } }`;
-  slowClock(0.5);
-  let isAnswered = false;
-  const asking = anybody.ask(query).finally(() => (isAnswered = true));
-  await anybody.ask('{ item(id: "1") { label } }');
+  slowClock(100);
+  expect(await anybody.post(query)).toEqual(ONE_REFUSAL);
   await admin.ask(`mutation { upsertItems(items: [
     { id: "0", label: "A first", facts: [{ property: "schema:price", values: [9000] }] }]) { added } }`);
-  expect(isAnswered).toBe(false);
-  expect((await asking).items).toEqual({
+  Reflect.deleteProperty(performance, 'now');
+  expect((await anybody.ask(query)).items).toEqual({
     totalCount: 5991,
     nodes: [{ label: 'A first' }],
     facets: [
@@ -103,15 +102,16 @@ it('builds indexes while others read and write, and then answers', async () => {
   });
 });
 
-it('counts a list once, though its query is run again', async () => {
+it('counts the lists of an answer that has errors, and none of a request that was ended', async () => {
   const { admin, anybody } = await clientsOf(await engineWith(FILMS));
   const failing = '{ recommendations { listId } item(id: "alien") { similarItems(diversity: 2) { listId } } }';
   for (let run = 0; run < 11; run++) expect(await admin.refusal(failing)).toMatch(/diversity/);
   expect((await admin.ask('{ report { lists } }')).report).toEqual([{ lists: 11 }]);
 
-  slowClock(100);
-  await anybody.ask('{ recommendations { listId facets(properties: [["rdfs:label"]]) { count } } }');
-  expect((await admin.ask('{ report { lists } }')).report).toEqual([{ lists: 12 }]);
+  slowClock(300);
+  const lists = ids(20).map((n) => `a${n}: recommendations { listId }`);
+  expect(await anybody.post(`{ ${lists.join(' ')} }`)).toEqual(ONE_REFUSAL);
+  expect((await admin.ask('{ report { lists } }')).report).toEqual([{ lists: 11 }]);
 });
 
 it('finds no item by the place of a hidden one', async () => {
