@@ -1,7 +1,7 @@
 import type { Revision } from '../../knowledge/writing/revision.js';
 import type { PlacedModel } from '../../recommend/ranking/placed-model.js';
 import type { Caller } from '../access/caller.js';
-import type { Variables } from '../graphql/executor.js';
+import type { Answer, Variables } from '../graphql/executor.js';
 import type { OperationText } from '../graphql/operations.js';
 
 // A reader gets these in the order in which they were sent. So it has every acknowledged write before the next query.
@@ -19,11 +19,15 @@ export interface Query {
   readonly caller: Caller;
 }
 
-/** A base and a query each get one reply. */
 export type ToReader =
-  { readonly base: Base } | { readonly revisions: readonly Revision[] } | { readonly query: Query };
+  { readonly base: Base } | { readonly revisions: readonly Revision[] } | { readonly queries: readonly Query[] };
 
-export interface ReaderOptions {
+/** To a base, and to a batch of queries. The answers are those of its first queries, and at least one. */
+export type FromReader = 'loaded' | readonly Answer[];
+
+export interface ReaderData {
   readonly subgraph?: boolean;
   readonly logLevel: string;
+  /** In shared memory. Its one number says which query of its batch the reader is at. */
+  readonly progress: Int32Array;
 }

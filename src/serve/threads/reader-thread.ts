@@ -10,7 +10,7 @@ import { Recommender } from '../../recommend/ranking/recommender.js';
 import { Reader, type ReadNote } from '../engine/reader.js';
 import { warmUpRanking } from '../engine/warm-up.js';
 import { Executor, type Answer } from '../graphql/executor.js';
-import type { Base, Query, ReaderOptions, ToReader } from './messages.js';
+import type { Base, FromReader, Query, ReaderData, ToReader } from './messages.js';
 
 interface Replica {
   readonly index: GraphIndex;
@@ -38,9 +38,13 @@ class ReplicaReader extends Reader {
   }
 }
 
-const options = workerData as ReaderOptions;
-const executor = new Executor(options);
-log.level = options.logLevel;
+/** Then it sends the answers that it has, and leaves the rest of the batch to whichever thread is free. */
+const BATCH_MS = 3;
+
+const { subgraph, logLevel, progress } = workerData as ReaderData;
+const executor = new Executor({ subgraph });
+const reply = (message: FromReader) => parentPort?.postMessage(message);
+log.level = logLevel;
 
 function replicaOf({ parts, model }: Base): Replica {
   const graph = Graph.from(parts);
@@ -48,22 +52,28 @@ function replicaOf({ parts, model }: Base): Replica {
   return { index: new GraphIndex(graph.tables, graph), recommender: new Recommender(model) };
 }
 
-function answer({ index, recommender }: Replica, { text, variables, caller }: Query): Promise<Answer> {
-  const engine = new ReplicaReader(index.graph, recommender, caller.role === 'admin');
-  return executor.run(executor.operations.of(text), variables, { engine, caller, notes: engine.notes });
+async function answersTo(queries: readonly Query[], { index, recommender }: Replica): Promise<Answer[]> {
+  const until = performance.now() + BATCH_MS;
+  const answers: Answer[] = [];
+  for (const { text, variables, caller } of queries) {
+    Atomics.store(progress, 0, answers.length);
+    const engine = new ReplicaReader(index.graph, recommender, caller.role === 'admin');
+    answers.push(await executor.run(executor.operations.of(text), variables, { engine, caller, notes: engine.notes }));
+    if (performance.now() > until) break;
+  }
+  return answers;
 }
 
-parentPort?.once('message', ({ base }: { base: Base }) => {
-  let replica = replicaOf(base);
-  warmUpRanking(replica.index.graph, replica.recommender);
-  parentPort?.postMessage('ready');
-  parentPort?.on('message', (message: ToReader) => {
-    if ('query' in message) void answer(replica, message.query).then((reply) => parentPort?.postMessage(reply));
-    else if ('revisions' in message) for (const revision of message.revisions) follow(replica.index, revision);
-    else {
-      replica = replicaOf(message.base);
-      releaseSharedMemory();
-      parentPort?.postMessage('ready');
-    }
-  });
+let replica: Replica | undefined;
+
+parentPort?.on('message', (message: ToReader) => {
+  if ('base' in message) {
+    const isFirst = !replica;
+    replica = replicaOf(message.base);
+    if (isFirst) warmUpRanking(replica.index.graph, replica.recommender);
+    else releaseSharedMemory();
+    reply('loaded');
+  } else if (!replica) throw new Error('A reader needs a base first');
+  else if ('queries' in message) void answersTo(message.queries, replica).then(reply);
+  else for (const revision of message.revisions) follow(replica.index, revision);
 });
