@@ -19,8 +19,8 @@ export function cached<G extends HasCaches, T>(
   return (graph) => (byGraph.get(graph.caches) ?? addTo(graph)).value;
 }
 
-/** Counted in the elements of its lists. */
-const MAX_SIZE = 500_000;
+/** Counted in the elements of its lists. Each thread has its own. */
+const MAX_SIZE = 100_000;
 
 /** A list for each node that is asked about. */
 export function cachedByNode<G extends HasCaches, T>(

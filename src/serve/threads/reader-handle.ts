@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { Worker, type ResourceLimits } from 'node:worker_threads';
 import { SemrecError } from '../../common/errors.js';
 import { log } from '../../common/log.js';
 import { packageFile } from '../../common/package-files.js';
@@ -21,7 +21,12 @@ export interface Owner {
 
 /** A batch that is out for longer has met a slow query, and the others should not wait for that. */
 const RECALL_MS = 20;
-const YOUNG_GENERATION_MB = 24;
+
+/** A thread's heap holds little but caches. V8 lets garbage grow with the limit, up to four times what is alive. */
+const heapFor = (statements: number): ResourceLimits => ({
+  maxYoungGenerationSizeMb: 24,
+  maxOldGenerationSizeMb: 768 + Math.ceil(statements / 10_000),
+});
 
 export const threadEnded = (): SemrecError =>
   new SemrecError('UNAVAILABLE', 'The thread that had this request has ended. Try again.');
@@ -42,10 +47,11 @@ export class ReaderHandle {
   constructor(
     private readonly owner: Owner,
     options: Omit<ReaderData, 'progress'>,
+    statements: number,
   ) {
     this.#worker = new Worker(packageFile('dist', 'src', 'serve', 'threads', 'reader-thread.js'), {
       workerData: { ...options, progress: this.#progress } satisfies ReaderData,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+      resourceLimits: heapFor(statements),
     })
       .on('message', (reply: FromReader) => (reply === 'loaded' ? this.#onLoaded() : this.#onAnswers(reply)))
       .on('error', (err) => log.error({ err }, 'A reader thread failed'))

@@ -27,10 +27,10 @@ export class ReaderPool implements Subscriber, Owner {
   #isOpen = false;
 
   private constructor(
-    { writer, trainer }: Engine,
+    private readonly engine: Engine,
     private readonly subgraph?: boolean,
   ) {
-    this.#publisher = new Publisher(writer, trainer, this);
+    this.#publisher = new Publisher(engine.writer, engine.trainer, this);
   }
 
   static async start(engine: Engine, count: number, subgraph?: boolean): Promise<ReaderPool> {
@@ -104,7 +104,8 @@ export class ReaderPool implements Subscriber, Owner {
   }
 
   #spawn(): ReaderHandle {
-    const reader = new ReaderHandle(this, { subgraph: this.subgraph, logLevel: log.level });
+    const { statementCount } = this.engine.writer.index.tables;
+    const reader = new ReaderHandle(this, { subgraph: this.subgraph, logLevel: log.level }, statementCount);
     this.#readers.add(reader);
     return reader;
   }
