@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Agent, request } from 'node:http';
@@ -61,29 +61,47 @@ export function clientOf(url) {
   };
 }
 
-/** Starts a program that prints its GraphQL URL. */
-export async function started(args, environment = {}) {
-  const child = spawn(process.execPath, args, {
-    env: { ...env, ...environment },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+/** Starts a program, on any core or on those of a list for `taskset`. */
+export function launch(commandLine, { environment, cores, stdout = 'ignore', cwd } = {}) {
+  const [program, ...args] = [...(cores ? ['taskset', '--cpu-list', cores.join()] : []), ...commandLine];
+  const child = spawn(program, args, { env: { ...env, ...environment }, stdio: ['ignore', stdout, 'inherit'], cwd });
   const exited = once(child, 'exit');
-  const [url] = /http:\S+\/graphql/.exec(await Promise.race([once(child.stdout, 'data'), exited]));
-  const { ask, close } = clientOf(url);
   return {
-    url,
-    ask,
+    stdout: child.stdout,
+    exited,
     megabytes: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024,
+    pause: () => child.kill('SIGSTOP'),
+    resume: () => child.kill('SIGCONT'),
     async stop(signal) {
-      close();
       child.kill(signal);
+      child.kill('SIGCONT');
       await exited;
     },
   };
 }
 
+/** Starts a script that prints its GraphQL URL. */
+export async function started(args, environment, cores) {
+  const child = launch([process.execPath, ...args], { environment, cores, stdout: 'pipe' });
+  const [url] = /http:\S+\/graphql/.exec(await Promise.race([once(child.stdout, 'data'), child.exited])) ?? [];
+  if (!url) throw new Error(`${args.join(' ')} did not start.`);
+  const { ask, close } = clientOf(url);
+  return { ...child, url, ask, stop: (signal) => (close(), child.stop(signal)) };
+}
+
+export const serveArguments = (program, data) => [
+  program,
+  'serve',
+  '--data',
+  data,
+  '--port',
+  '0',
+  '--log-level',
+  'error',
+];
+
 export const serveWith = (environment, data, ...flags) =>
-  started([PROGRAM, 'serve', '--data', data, '--port', '0', '--log-level', 'error', ...flags], environment);
+  started([...serveArguments(PROGRAM, data), ...flags], environment);
 
 export const serve = (data, ...flags) => serveWith({}, data, ...flags);
 
@@ -103,6 +121,25 @@ export async function inScratch(work) {
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** The folder of this name, which `fill` fills unless an earlier run has. */
+export async function prepared(parent, name, fill) {
+  const folder = resolve(parent, name);
+  if (existsSync(folder)) return folder;
+  const unfinished = `${folder}.unfinished`;
+  rmSync(unfinished, { recursive: true, force: true });
+  mkdirSync(unfinished, { recursive: true });
+  await fill(unfinished);
+  renameSync(unfinished, folder);
+  return folder;
+}
+
+/** A server locks its folder and writes to it, so each gets its own. */
+export function copyOf(folder, scratch) {
+  const copy = mkdtempSync(join(scratch, 'copy-'));
+  cpSync(folder, copy, { recursive: true });
+  return copy;
 }
 
 export const seconds = (time) => `${(time / 1000).toFixed(1)} s`;

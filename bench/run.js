@@ -1,6 +1,7 @@
 // Times the built product from outside, beside its baselines. docs/performance.md says how to run each part.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { busy } from './busy.js';
 import { erasures } from './erasures.js';
 import { generate, ITEM_CLASS, USUAL } from './generate.js';
 import { orders } from './orders.js';
@@ -11,7 +12,7 @@ import { serving } from './serving.js';
 import { shop } from './shop.js';
 import { heavyRequests, stalls } from './stalls.js';
 import { importing, memory, startUp } from './storage.js';
-import { soak, width } from './width.js';
+import { soak, threadsMemory, width } from './width.js';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,6 +21,11 @@ const { values: options, positionals } = parseArgs({
     'item-class': { type: 'string', default: ITEM_CLASS },
     size: { type: 'string', multiple: true, default: ['1', '10'] },
     against: { type: 'string' },
+    gorse: { type: 'string' },
+    python: { type: 'string' },
+    keep: { type: 'string' },
+    rounds: { type: 'string', default: '5' },
+    seconds: { type: 'string', default: '2' },
     untrained: { type: 'boolean' },
     queries: { type: 'string', default: '300' },
     minutes: { type: 'string', default: '10' },
@@ -33,13 +39,13 @@ const importArguments = (folder) => [
 ];
 
 const COMPARISONS = {
-  rates: (folder) => rates(folder, importArguments(folder), options.against),
   serving: (folder) => serving(folder, importArguments(folder)),
   import: importing,
   orders: (folder) => orders(folder, options.against),
   shop: (folder) => shop(folder, { trains: !options.untrained }),
   'start-up': startUp,
   memory,
+  'threads-memory': (folder) => threadsMemory(folder, options.keep),
 };
 const BY_SIZE = { width: (folder, size) => width(folder, size, { trains: !options.untrained }), recovery };
 const WAITS = {
@@ -50,10 +56,20 @@ const WAITS = {
     }),
   heavy: heavyRequests,
 };
-const parts = positionals.length > 0 ? positionals : Object.keys(COMPARISONS);
-const unknown = parts.find(
-  (part) => !(part in COMPARISONS || part in BY_SIZE || part in WAITS || ['soak', 'erasures'].includes(part)),
-);
+/** These make their own tables. */
+const TABLES = {
+  rates: (folder) =>
+    rates(folder, importArguments(folder), {
+      ...options,
+      rounds: Number(options.rounds),
+      seconds: Number(options.seconds),
+    }),
+  busy: async (folder) => [await busy(folder, importArguments(folder), { trains: !options.untrained })],
+  erasures: async (folder) => [await erasures(folder, options.against)],
+  soak: async (folder) => [[['Minute', 'Requests', 'MB'], ...(await soak(folder, Number(options.minutes)))]],
+};
+const parts = positionals.length > 0 ? positionals : ['rates', ...Object.keys(COMPARISONS)];
+const unknown = parts.find((part) => !(part in { ...COMPARISONS, ...BY_SIZE, ...WAITS, ...TABLES }));
 if (unknown) throw new Error(`There is no part called ${unknown}.`);
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
 
@@ -71,6 +87,4 @@ for (const part of parts.filter((name) => name in BY_SIZE)) {
 }
 for (const part of parts.filter((name) => name in WAITS))
   printTable([['Request', 'Outcomes', 'Longest time', 'Longest wait of another'], ...(await inScratch(WAITS[part]))]);
-if (parts.includes('erasures')) printTable(await inScratch((folder) => erasures(folder, options.against)));
-if (parts.includes('soak'))
-  printTable([['Minute', 'Requests', 'MB'], ...(await inScratch((folder) => soak(folder, Number(options.minutes))))]);
+for (const part of parts.filter((name) => name in TABLES)) (await inScratch(TABLES[part])).forEach(printTable);

@@ -3,8 +3,8 @@ import { Store } from 'oxigraph';
 import { generate, times } from './generate.js';
 import { forSeconds, load, percentile } from './load.js';
 import { command, median, milliseconds, output, serve, using } from './product.js';
-import { asking, oneOf, someUsers } from './rates.js';
 import { EXPLAINED, forUser } from './requests.js';
+import { allUsers, oneOf } from './users.js';
 
 const SECONDS = 8;
 const WRITE =
@@ -43,10 +43,10 @@ export async function serving(folder, importArguments) {
   command('train', '--data', data);
   const quads = await output('export', '--data', data);
   return using(serve(data), async (server) => {
-    const users = await someUsers(server);
-    const explained = asking(users, EXPLAINED);
+    const users = await allUsers(server);
+    const explained = () => ({ query: forUser('', EXPLAINED), variables: { user: oneOf(users).id } });
     const items = [];
-    for (const { id } of users) {
+    for (const { id } of users.slice(0, 1000)) {
       const { nodes } = (await server.ask(forUser('', EXPLAINED), { user: id })).recommendations;
       items.push(...nodes.map(({ item }) => item.id));
     }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Engine } from '../dist/src/serve/engine/engine.js';
 import { generate, ITEM_CLASS, seeded, times } from './generate.js';
 import { forSeconds, load } from './load.js';
-import { command, median, milliseconds, seconds, serve, timedCommand, using } from './product.js';
+import { command, copyOf, median, milliseconds, prepared, seconds, serve, timedCommand, using } from './product.js';
 import { EXPLAINED, forUser, requests } from './requests.js';
 
 const MOST_SAMPLES = 200;
@@ -12,6 +12,9 @@ const SECONDS_A_MEASURE = 1;
 /** Beyond this size, every user's list takes too long for a benchmark. */
 const MOST_FOR_ALL_LISTS = 10;
 const FIRST_REQUESTS = 20;
+
+/** Enough connections to reach every thread, and enough requests to fill its caches. */
+const MEMORY_LOAD = { connections: 32, requests: 10_000, writeEvery: 20 };
 
 /** The later half of the samples, so that compiling and the first reading of an index do not count. */
 async function medianTime(work) {
@@ -98,4 +101,30 @@ export async function soak(folder, minutes) {
       rows.push([minute, (await load(url, 2, next, forSeconds(60))).length, Math.round(megabytes())]);
     return rows;
   });
+}
+
+/** Resident memory at 10× with four threads, beside that with one, each after the same requests. */
+export async function threadsMemory(folder, keep = folder) {
+  const size = times(10);
+  const trained = await prepared(keep, 'semrec', (data) =>
+    command('import', ...generate(folder, size).files, '--item-class', ITEM_CLASS, '--data', data),
+  );
+  // A kept model is dropped when its form has changed.
+  const { training } = await using(serve(trained), ({ ask }) => ask('{ training { model { __typename } } }'));
+  if (!training.model) command('train', '--data', trained);
+
+  const megabytesWith = (threads) =>
+    using(serve(copyOf(trained, folder), '--threads', String(threads)), async ({ url, megabytes }) => {
+      const all = requests(size, picker());
+      let sent = 0;
+      const next = () => {
+        const [query, variables] =
+          all[++sent % MEMORY_LOAD.writeEvery ? 'recommendations, explained' : 'recordFeedback'];
+        return { query, variables: variables() };
+      };
+      await load(url, MEMORY_LOAD.connections, next, () => sent < MEMORY_LOAD.requests);
+      return megabytes();
+    });
+  const [one, four] = [await megabytesWith(1), await megabytesWith(4)];
+  return [['MB with four threads, beside one', Math.round(four), Math.round(one), (four / one).toFixed(2)]];
 }
