@@ -1,7 +1,6 @@
 // A message between threads is cloned in one stretch, which holds up the thread that serves if the message is large.
 // What lies in shared memory is not cloned.
-import { deserialize, serialize, setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
+import { deserialize, serialize } from 'node:v8';
 
 export type Numbers = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
@@ -9,8 +8,25 @@ const isNumbers = (value: unknown): value is Numbers => ArrayBuffer.isView(value
 
 export const isShared = ({ buffer }: Numbers): boolean => buffer instanceof SharedArrayBuffer;
 
-/** An array of the same kind in shared memory, filled with zeros. */
+/** More than V8 lets memory outside its heap grow by before it starts a collection. */
+const BALLAST_BYTES = 2 ** 27;
+/** By then, whatever was running has let go of the old arrays too. */
+const RELEASE_AFTER_MS = 2000;
+
+let release: NodeJS.Timeout | undefined;
+
+/**
+ * Shared memory is freed once every thread has collected its views of it. V8 does not count it, and so may not collect
+ * for days. It does count an ordinary buffer, which takes no memory while it is untouched. A forced collection would
+ * stop the thread, and the one that this starts runs in small steps.
+ */
+export function releaseSharedMemory(): void {
+  release = release?.refresh() ?? setTimeout(() => new ArrayBuffer(BALLAST_BYTES), RELEASE_AFTER_MS).unref();
+}
+
+/** An array of the same kind in shared memory, filled with zeros. As a rule, it replaces an older one. */
 export function sharedLike<T extends Numbers>(like: T, length = like.length): T {
+  releaseSharedMemory();
   const buffer = new SharedArrayBuffer(length * like.BYTES_PER_ELEMENT);
   return new (like.constructor as new (buffer: SharedArrayBuffer) => T)(buffer);
 }
@@ -27,14 +43,6 @@ export function withSharedArrays<T>(value: T): T {
   if (Array.isArray(value)) return value.map(withSharedArrays) as T;
   if (!(value instanceof Object) || value.constructor !== Object) return value;
   return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, withSharedArrays(part)])) as T;
-}
-
-let collectGarbage: (() => void) | undefined;
-
-/** Shared memory is freed once every thread has collected its views of it. V8 does not count it, and so is in no hurry. */
-export function releaseSharedMemory(): void {
-  if (!collectGarbage) setFlagsFromString('--expose-gc');
-  (collectGarbage ??= runInNewContext('gc') as () => void)();
 }
 
 /** For data in many small pieces. It costs nothing to a thread that hands it on unopened. */

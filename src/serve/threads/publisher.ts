@@ -1,7 +1,6 @@
 import { sum } from '../../common/collections.js';
 import { log } from '../../common/log.js';
 import { paced, type Work } from '../../common/scheduling/pacing.js';
-import { releaseSharedMemory } from '../../common/scheduling/shared-memory.js';
 import type { GraphIndex } from '../../knowledge/index/graph-index.js';
 import type { Graph } from '../../knowledge/index/graph.js';
 import type { Revision } from '../../knowledge/writing/revision.js';
@@ -51,10 +50,7 @@ export class Publisher {
   }
 
   /** Writes and queries go on meanwhile. */
-  readonly rebase = async (): Promise<void> => {
-    await paced(this.#sendBase());
-    releaseSharedMemory();
-  };
+  readonly rebase = (): Promise<void> => paced(this.#sendBase());
 
   /** A revision that drops a costly index would make each thread build its own. So it is built here, and shared. */
   readonly #onCommit = async (revisions?: readonly Revision[]): Promise<void> => {

@@ -1,7 +1,7 @@
 // The program of a reader thread. An error that reaches its top ends the thread, and the pool starts another.
 import { parentPort, workerData } from 'node:worker_threads';
 import { log } from '../../common/log.js';
-import { atOnce } from '../../common/scheduling/pacing.js';
+import { atOnce, paced } from '../../common/scheduling/pacing.js';
 import { releaseSharedMemory } from '../../common/scheduling/shared-memory.js';
 import { GraphIndex } from '../../knowledge/index/graph-index.js';
 import { Graph } from '../../knowledge/index/graph.js';
@@ -46,10 +46,16 @@ const executor = new Executor({ subgraph });
 const reply = (message: FromReader) => parentPort?.postMessage(message);
 log.level = logLevel;
 
-function replicaOf({ parts, model }: Base): Replica {
+function replicaOf({ parts, model }: Base, isFirst: boolean): Replica {
   const graph = Graph.from(parts);
-  atOnce(graph.warmUp());
-  return { index: new GraphIndex(graph.tables, graph), recommender: new Recommender(model) };
+  const recommender = new Recommender(model);
+  if (isFirst) {
+    atOnce(graph.warmUp());
+    warmUpRanking(graph, recommender);
+  }
+  // Queries are waiting by now, and this is the one slow cache that does not come with the base.
+  else void paced(graph.hierarchy.warmUp());
+  return { index: new GraphIndex(graph.tables, graph), recommender };
 }
 
 async function answersTo(queries: readonly Query[], { index, recommender }: Replica): Promise<Answer[]> {
@@ -68,10 +74,8 @@ let replica: Replica | undefined;
 
 parentPort?.on('message', (message: ToReader) => {
   if ('base' in message) {
-    const isFirst = !replica;
-    replica = replicaOf(message.base);
-    if (isFirst) warmUpRanking(replica.index.graph, replica.recommender);
-    else releaseSharedMemory();
+    replica = replicaOf(message.base, replica === undefined);
+    releaseSharedMemory();
     reply('loaded');
   } else if (!replica) throw new Error('A reader needs a base first');
   else if ('queries' in message) void answersTo(message.queries, replica).then(reply);
