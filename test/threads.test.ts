@@ -1,7 +1,8 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { generateProducts, ITEM_CLASS } from '../bench/generate.js';
 import { seeded } from '../src/common/linalg/random.js';
 import { readFiles } from '../src/ingest/importing/files.js';
+import { Engine } from '../src/serve/engine/engine.js';
 import { engineWith, importFiles, openEngine, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { scratch } from './support/folders.js';
@@ -181,4 +182,13 @@ it('counts requests, lists and rates exactly', async () => {
   const count = (role, status) => metric(`request_seconds_count{route="/graphql",role="${role}",status="${status}"}`);
   expect([await count('public', 200), await count('none', 429)]).toEqual([answered, 40 - answered]);
   expect(await ask(clientOf(admin.url, await tokenOf('ada')), 1)).toMatchObject([{ data: {} }]);
+});
+
+it('keeps a query of the public off the writer’s thread, whatever else it asks for', async () => {
+  const engine = await engineWith(FILMS);
+  const { anybody } = await serveOnThreads(engine);
+  const here = vi.spyOn(Engine.prototype, 'item');
+  onTestFinished(() => here.mockRestore());
+  expect(await anybody.refusal('{ item(id: "alien") { id } training { state } }')).toMatch(/^FORBIDDEN/);
+  expect(here).not.toHaveBeenCalled();
 });

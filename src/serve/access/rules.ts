@@ -197,3 +197,6 @@ export const RULES: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   ImportSummary: open('addedFacts addedFeedback removed skipped skipReasons notes'),
   _Service: open('sdl'),
 };
+
+export const mayAsk = (role: Role, queryField: string): boolean =>
+  role === 'admin' || (RULES.Query?.[queryField]?.roles.includes(role) ?? false);

@@ -1,6 +1,7 @@
 import { needsWriter } from '../../../resolvers/build-schema.js';
 import { badInput } from '../../common/errors.js';
 import { isUntrusted } from '../access/caller.js';
+import { mayAsk } from '../access/rules.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { Executor } from '../graphql/executor.js';
 import type { ReaderPool } from '../threads/reader-pool.js';
@@ -45,8 +46,11 @@ export const graphqlRoute =
     if (after) await cluster?.reach(Number(after));
 
     const { operation, variables, contentType } = admitted;
+    // A field that will be refused anyway must not bring a slow query onto this thread.
+    const isForWriter =
+      operation.isMutation || operation.rootFields.some((name) => needsWriter(name) && mayAsk(caller.role, name));
     const run = () =>
-      readers && !operation.isMutation && !operation.rootFields.some(needsWriter)
+      readers && !isForWriter
         ? readers.answer({ text: operation.text, variables, caller })
         : executor.run(operation, variables, context);
     const answer = await (operation.isMutation ? run() : context.inLane(run));
