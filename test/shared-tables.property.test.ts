@@ -80,3 +80,22 @@ it('a dictionary numbers terms as a Map would, through growth and sharing', () =
     expect([...model].filter(([term, node]) => terms.find(term) !== (node < size ? node : 0))).toEqual([]);
   });
 });
+
+it('lists that are changed while they are being shared, by two at a time, come out as they are', () => {
+  const change = fc.tuple(fc.nat(9), fc.boolean(), fc.nat(2));
+  checker(15)(fc.array(change, { minLength: 30, maxLength: 60 }), (changes) => {
+    const lists = new Adjacency();
+    const model = range(10).map((list) => range(list < 8 ? 30_000 : 0));
+    model.forEach((targets, list) => targets.forEach((target) => lists.add(list, target, list)));
+    const sharing = [lists.share(), lists.share()];
+    changes.forEach(([list, adds, run], n) => {
+      sharing[run]?.next();
+      if (adds) lists.add(list, model[list][model[list].push(40_000 + n) - 1], list);
+      else if (model[list].length > 0) lists.remove(list, model[list].shift());
+    });
+    sharing.forEach(atOnce);
+    const copy = handedOver(lists, new Adjacency());
+    expect(copy.targets.buffer).toBeInstanceOf(SharedArrayBuffer);
+    expect(model.map((_, list) => copy.targetsOf(list).toSorted().join())).toEqual(model.map(String));
+  });
+});

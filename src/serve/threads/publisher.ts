@@ -16,6 +16,8 @@ export interface Subscriber {
 /** Each thread has its own copy of what has changed since the base. Beyond this much, they get a new base. */
 const MOST_OWN = { bytes: 4 * 2 ** 20, share: 0.05 };
 const QUADS_BETWEEN_WEIGHINGS = 500;
+/** Steady writes copy the longest lists again at once, so the next base waits this many times as long as one takes. */
+const RESTS_A_BASE = 200;
 
 function hasOutgrownBase({ shareables }: Graph): boolean {
   const own = sum(shareables.map(({ ownBytes }) => ownBytes));
@@ -28,7 +30,7 @@ export class Publisher {
   /** The one that the last base was taken from. */
   #graph?: WeakRef<Graph>;
   #unweighedQuads = 0;
-  #isTidying = false;
+  #restsUntil = 0;
 
   constructor(
     private readonly writer: Writer,
@@ -58,14 +60,17 @@ export class Publisher {
     if (!revisions || !graph || graph !== this.#graph?.deref()) return paced(this.#index.warmUp()).then(this.rebase);
     this.subscriber.follow(revisions);
     this.#unweighedQuads += sum(revisions.map(({ remove, add }) => remove.length + add.length));
-    if (this.#unweighedQuads < QUADS_BETWEEN_WEIGHINGS || this.#isTidying) return;
+    if (this.#unweighedQuads < QUADS_BETWEEN_WEIGHINGS || performance.now() < this.#restsUntil) return;
     this.#unweighedQuads = 0;
-    if (!hasOutgrownBase(graph)) return;
-    this.#isTidying = true;
-    this.rebase()
-      .catch((err: unknown) => log.error({ err }, 'The threads keep their old base'))
-      .finally(() => (this.#isTidying = false));
+    if (hasOutgrownBase(graph)) void this.#tidy();
   };
+
+  async #tidy(): Promise<void> {
+    const started = performance.now();
+    this.#restsUntil = Infinity;
+    await this.rebase().catch((err: unknown) => log.error({ err }, 'The threads keep their old base'));
+    this.#restsUntil = performance.now() + RESTS_A_BASE * (performance.now() - started);
+  }
 
   /** It is sent in the step in which it is taken, so that no revision falls in between. */
   *#sendBase(): Work {

@@ -1,10 +1,11 @@
 import { withRoomFor } from '../../../common/collections.js';
-import type { Work } from '../../../common/scheduling/pacing.js';
+import { atOnce, type Work } from '../../../common/scheduling/pacing.js';
 import { isShared, sharedLike } from '../../../common/scheduling/shared-memory.js';
 import type { Archive, Shareable } from './archive.js';
 import { IntColumn } from './column.js';
 
 const BYTES_AN_ENTRY = Int32Array.BYTES_PER_ELEMENT + Float64Array.BYTES_PER_ELEMENT;
+const ENTRIES_A_STEP = 50_000;
 
 /**
  * Weighted neighbours for each key, side by side in two arrays, which hot loops read from `start` to `end`. A list
@@ -86,17 +87,19 @@ export class Adjacency implements Shareable {
   }
 
   reserve(key: number, capacity: number): void {
-    if (capacity > this.#capacity.get(key))
-      this.#move(key, Math.max(capacity, this.count(key), 2 * this.#capacity.get(key)));
+    const present = this.#capacity.get(key);
+    if (capacity <= present) return;
+    const count = this.count(key);
+    this.#move(key, Math.max(capacity, present > 0 ? 2 * present : count + (count >> 3)));
   }
 
   /** Gives up the room that each list has to grow. For when it has just been filled. */
   compact(): void {
-    this.#repack((like, length) => withRoomFor(like.subarray(0, 0) as typeof like, length));
+    atOnce(this.#repack((like, length) => withRoomFor(like.subarray(0, 0) as typeof like, length)));
   }
 
   *share(): Work {
-    yield this.#repack((like, length) => sharedLike(like, 2 * length));
+    yield* this.#repack((like, length) => sharedLike(like, 2 * length));
     yield* this.#start.share();
     yield* this.#length.share();
   }
@@ -111,27 +114,47 @@ export class Adjacency implements Shareable {
     if (archive.isReading) this.#account(this.#used[0]);
   }
 
-  /** Room that nothing has written to costs no memory. */
-  #repack(allocate: <T extends Int32Array | Float64Array>(like: T, length: number) => T): void {
-    const { targets, weights } = this;
-    const starts = new IntColumn();
-    let place = 0;
-    for (let key = 0; key < this.#length.extent; key++) place += this.count(key);
-    this.targets = allocate(targets, place);
-    this.weights = allocate(weights, place);
-    this.#used = allocate(this.#used, 1).fill(place);
-    this.#account(place);
-    // From the last key back, so that the column is allocated once.
-    for (let key = this.#length.extent - 1; key >= 0; key--) {
-      if (this.count(key) === 0) continue;
-      for (let n = this.end(key) - 1, start = this.start(key); n >= start; n--) {
-        this.targets[--place] = targets[n];
-        this.weights[place] = weights[n];
+  /** Copies the lists into new arrays without gaps. Room that nothing has written to there costs no memory. */
+  *#repack(allocate: <T extends Int32Array | Float64Array>(like: T, length: number) => T): Work {
+    const [formerStarts, starts, copiedFrom] = [this.#start, new IntColumn(), new IntColumn()];
+    let total = 0;
+    for (let key = 0; key < this.#length.extent; key++) total += this.count(key);
+    let targets = allocate(this.targets, total);
+    let weights = allocate(this.weights, total);
+    let used = 0;
+    const copy = (key: number) => {
+      const start = this.start(key);
+      const end = this.end(key);
+      if (used + end - start > targets.length) {
+        const [smallTargets, smallWeights] = [targets, weights];
+        (targets = allocate(targets, used + end - start)).set(smallTargets);
+        (weights = allocate(weights, used + end - start)).set(smallWeights);
       }
-      starts.set(key, place);
+      starts.set(key, used);
+      for (let n = start; n < end; n++, used++) {
+        targets[used] = this.targets[n];
+        weights[used] = this.weights[n];
+      }
+      // If it is changed from now on, it moves, and so is found below.
+      this.#capacity.set(key, 0);
+      copiedFrom.set(key, start + 1);
+    };
+    for (let key = 0, pauseAt = ENTRIES_A_STEP; key < this.#length.extent; key++) {
+      if (this.count(key) > 0) copy(key);
+      if (used < pauseAt) continue;
+      pauseAt = used + ENTRIES_A_STEP;
+      yield;
+      // Another run of this work has finished first.
+      if (this.#start !== formerStarts) return;
     }
+    for (let key = 0; key < this.#length.extent; key++)
+      if (this.count(key) > 0 && copiedFrom.get(key) !== this.start(key) + 1) copy(key);
+    this.targets = targets;
+    this.weights = weights;
     this.#start = starts;
     this.#capacity = new IntColumn();
+    this.#used = (isShared(targets) ? sharedLike(this.#used) : new Int32Array(1)).fill(used);
+    this.#account(used);
   }
 
   #account(entries: number): void {
