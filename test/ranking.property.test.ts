@@ -11,10 +11,11 @@ import { profileOf } from '../src/recommend/profile/profile.js';
 import { Filter } from '../src/recommend/ranking/filter.js';
 import { placeModel } from '../src/recommend/ranking/placed-model.js';
 import { Recommender } from '../src/recommend/ranking/recommender.js';
-import { ScoringContext, Workspace } from '../src/recommend/sources/context.js';
+import { ScoringContext } from '../src/recommend/sources/context.js';
 import { pureSvd } from '../src/recommend/sources/pure-svd.js';
 import { rp3beta } from '../src/recommend/sources/rp3beta.js';
 import { TrainingSet } from '../src/recommend/sources/training-set.js';
+import { Workspace } from '../src/recommend/sources/workspace.js';
 import { community, graphFrom } from './support/graph.js';
 import { checker, range, SEED } from './support/property.js';
 
@@ -86,11 +87,11 @@ const nearly = (paths) => mapValues(paths, (weights) => mapValues(weights, (weig
 describe('on any history', () => {
   const graph = graphFrom(community({ users: 300 }));
   const { interactions, items, users } = graph;
-  const byUser = (minLength) =>
+  const byUser = (minLength, maxLength = 20) =>
     fc
       .uniqueArray(fc.record({ item: fc.constantFrom(...items.sorted), weight: fc.constantFrom(1, 1, -1) }), {
         minLength,
-        maxLength: 20,
+        maxLength,
         selector: ({ item }) => item,
       })
       .map((seeds) => seeds.map((seed) => ({ ...seed, kind: seed.weight > 0 ? 'LIKE' : 'DISLIKE' })));
@@ -102,8 +103,8 @@ describe('on any history', () => {
     );
     const areLinked = (a, b) =>
       fans.get(a).filter((user) => fans.get(b).includes(user)).length >= interactions.minGroupSize;
-    // A short history is walked afresh with or without a model.
-    checker(30)(byUser(14), (seeds) => {
+    // Fewer seeds are walked afresh with or without a model, and more have no trained links.
+    checker(30)(byUser(6, 8), (seeds) => {
       const live = pathsFrom(graph, rp3beta, undefined, seeds);
       expect(pathsFrom(graph, rp3beta, links, seeds)).toEqual(nearly(live));
       expect(mapValues(live, (weights) => mapValues(weights, Math.sign))).toEqual(
@@ -116,7 +117,18 @@ describe('on any history', () => {
     });
   });
 
-  it("PureSVD shares an item's total among the likes that speak for it", () => {
+  it('RP3beta walks a long history only from the items that training did not know', () => {
+    const model = trainedOn(graph, rp3beta);
+    checker(10)(byUser(14), (seeds) => {
+      const [fresh] = seeds;
+      const rows = model.items.rows.with(fresh.item, 0);
+      const found = pathsFrom(graph, rp3beta, { ...model, items: { ...model.items, rows } }, seeds);
+      const alone = pathsFrom(graph, rp3beta, undefined, [fresh]);
+      expect(found).toEqual(nearly(mapValues(found, (_, item) => alone[item])));
+    });
+  });
+
+  it("PureSVD shares an item's total among the ten likes that speak most for it", () => {
     const factors = trainedOn(graph, pureSvd);
     const { rank, vectors, scales } = factors.sources.pureSvd;
     const termOf = (seed, item) => {
@@ -129,6 +141,7 @@ describe('on any history', () => {
       const expected = mapValues(found, (_, item) => {
         const total = sum(likes.map((seed) => termOf(seed, item)));
         const backers = total > 0 ? likes.filter((seed) => termOf(seed, item) > 0) : [];
+        backers.sort((a, b) => termOf(b, item) - termOf(a, item)).splice(10);
         const gains = sum(backers.map((seed) => termOf(seed, item)));
         return Object.fromEntries(backers.map((seed) => [seed, (total * termOf(seed, item)) / gains]));
       });

@@ -5,8 +5,9 @@ import { commonPropertyPaths, fitSources } from '../src/learn/training/fit-sourc
 import { profileOf } from '../src/recommend/profile/profile.js';
 import { placeModel } from '../src/recommend/ranking/placed-model.js';
 import { pathSentence } from '../src/recommend/reasons/sentences.js';
-import { ScoringContext, Workspace } from '../src/recommend/sources/context.js';
+import { ScoringContext } from '../src/recommend/sources/context.js';
 import { REGISTRY } from '../src/recommend/sources/registry.js';
+import { Workspace } from '../src/recommend/sources/workspace.js';
 import { Engine } from '../src/serve/engine/engine.js';
 import { EX, importFiles, turtle } from './support/engine.js';
 import { scratch } from './support/folders.js';

@@ -72,6 +72,26 @@ export function kthLargest(values: Float64Array | number[], k: number): number {
   return values[k - 1];
 }
 
+const histogram = new Int32Array(128);
+
+/** A value that at least `count` of the first `size` reach, and seldom many more. It compares no two, unlike `kthLargest`. */
+export function roughCutOff(values: Float64Array, size: number, count: number): number {
+  if (size <= count) return -Infinity;
+  let least = Infinity;
+  let most = -Infinity;
+  for (let n = 0; n < size; n++) {
+    if (values[n] < least) least = values[n];
+    if (values[n] > most) most = values[n];
+  }
+  // Most values are small, so the steps are finest there.
+  const scale = (histogram.length - 1) ** 2 / (most - least || 1);
+  histogram.fill(0);
+  for (let n = 0; n < size; n++) histogram[Math.sqrt((values[n] - least) * scale) | 0]++;
+  let step = histogram.length - 1;
+  for (let reached = histogram[step]; reached < count && step > 0;) reached += histogram[--step];
+  return step > 0 ? least + (step - 1e-6) ** 2 / scale : least;
+}
+
 /** One after the other. It can be read as often as its parts can. */
 export const inTurn = <T>(...lists: Iterable<T>[]): Iterable<T> => ({
   *[Symbol.iterator]() {

@@ -96,6 +96,34 @@ export function dotProduct(a: Float32Array, from: number, b: Float32Array, offse
   return first + second + third + fourth;
 }
 
+/** The weighted sum of the vectors at these offsets. Four factors at a time, so that each sum is written once. */
+export function combination(
+  weights: readonly number[],
+  vectors: Float32Array,
+  offsets: readonly number[],
+  rank: number,
+): Float32Array {
+  const sum = new Float32Array(rank);
+  for (let k = 0; k < rank; k += 4) {
+    let first = 0;
+    let second = 0;
+    let third = 0;
+    let fourth = 0;
+    for (let n = 0; n < offsets.length; n++) {
+      const at = offsets[n] + k;
+      first += weights[n] * vectors[at];
+      second += weights[n] * vectors[at + 1];
+      third += weights[n] * vectors[at + 2];
+      fourth += weights[n] * vectors[at + 3];
+    }
+    sum[k] = first;
+    sum[k + 1] = second;
+    sum[k + 2] = third;
+    sum[k + 3] = fourth;
+  }
+  return sum;
+}
+
 export function addScaled(
   sum: Float32Array | Float64Array,
   scale: number,

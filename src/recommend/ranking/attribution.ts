@@ -10,26 +10,47 @@ import { ITEM_COVARIATES, writeZScores } from './blend/covariates.js';
 import type { RankingInputs } from './ranking-inputs.js';
 import { Field, type PathLog } from './sinks.js';
 
+/** What the paths of one source have in common. */
+interface Finder {
+  readonly walk: Walk;
+  readonly kind: PathKind;
+  readonly claim?: PathClaim;
+}
+
 class FoundPath implements WeightedPath, PathId {
-  contribution = 0;
   /** The size of its largest part, whose feature it has. */
-  largest = 0;
+  #largest: number;
 
   constructor(
-    readonly kind: PathKind,
+    private finder: Finder,
     readonly anchor: Node,
     readonly key: number,
-    public feature: Feature,
     private readonly item: Node,
-    public walk: Walk,
-  ) {}
+    public feature: Feature,
+    public contribution: number,
+  ) {
+    this.#largest = Math.abs(contribution);
+  }
+
+  get kind(): PathKind {
+    return this.finder.kind;
+  }
 
   get claim(): PathClaim | undefined {
-    return this.walk.claim;
+    return this.finder.claim;
+  }
+
+  /** Takes in the same path as an earlier source found it, which then words it. */
+  join(finder: Finder, feature: Feature, contribution: number): void {
+    this.finder = finder;
+    this.contribution += contribution;
+    if (Math.abs(contribution) <= this.#largest) return;
+    this.#largest = Math.abs(contribution);
+    this.feature = feature;
   }
 
   trace(): Trace {
-    return this.walk.trace(this, this.item, this.contribution < 0);
+    return this.finder.walk.trace(this, this.item, this.contribution < 0);
   }
 }
 
@@ -42,7 +63,7 @@ function ratesFor(
 ): Float64Array {
   const { length } = ranking.walks;
   const mix = ranking.mixAt(ranking.segments.flagsOf(item));
-  const numbers = ranking.scratch.zeros(2 * length + ITEM_COVARIATES + mix.outer.length);
+  const numbers = ranking.context.workspace.zeros(2 * length + ITEM_COVARIATES + mix.outer.length);
   let hasLosses = false;
   for (let entry = latest[slot]; entry >= 0; entry = fields[Field.COUNT * entry + Field.EARLIER]) {
     const source = fields[Field.COUNT * entry + Field.SOURCE];
@@ -56,8 +77,23 @@ function ratesFor(
   return numbers;
 }
 
-/** Gives each path in the log its share of one item's score, and makes one path of those that several sources found. */
-export function bundlesOf(ranking: RankingInputs, log: PathLog, slot: number, item: Node): PathBundle[] {
+/** Gives each path in the log its share of its item's score. `items` are by slot. */
+export function attributed(ranking: RankingInputs, log: PathLog, items: readonly Node[]): Map<Node, PathBundle[]> {
+  const finders = ranking.walks.map((walk, n): Finder | undefined => {
+    const source = ranking.blend.sources[n];
+    return walk && source && { walk, kind: source.kind, claim: walk.claim };
+  });
+  return new Map(items.map((item, slot) => [item, bundlesOf(ranking, finders, log, slot, item)]));
+}
+
+/** Makes one path of those that several sources found. */
+function bundlesOf(
+  ranking: RankingInputs,
+  finders: readonly (Finder | undefined)[],
+  log: PathLog,
+  slot: number,
+  item: Node,
+): PathBundle[] {
   const { walks, blend, boosts } = ranking;
   const { weights, fields, latest } = log;
   const rates = ratesFor(ranking, log, slot, item);
@@ -68,22 +104,19 @@ export function bundlesOf(ranking: RankingInputs, log: PathLog, slot: number, it
     const source = fields[at + Field.SOURCE];
     const anchor = fields[at + Field.ANCHOR];
     const key = fields[at + Field.KEY];
-    const walk = walks[source];
-    const kind = blend.sources[source]?.kind;
-    if (!walk || !kind) continue;
+    const feature = fields[at + Field.FEATURE];
+    const finder = finders[source];
+    if (!finder) continue;
+    const contribution = weights[entry] * rates[weights[entry] > 0 ? source : finders.length + source];
     const place = anchors.include(anchor);
-    if (place === bundles.length) bundles.push({ anchor, contribution: 0, paths: [] });
-    const bundle = bundles[place];
-    let path = twinAmong(bundle.paths, kind, key);
-    if (!path) bundle.paths.push((path = new FoundPath(kind, anchor, key, fields[at + Field.FEATURE], item, walk)));
-    // The log is read backwards, so the first source comes last, and words the path.
-    path.walk = walk;
-    const contribution = weights[entry] * rates[weights[entry] > 0 ? source : walks.length + source];
-    if (Math.abs(contribution) > path.largest) {
-      path.largest = Math.abs(contribution);
-      path.feature = fields[at + Field.FEATURE];
+    if (place === bundles.length) {
+      bundles.push({ anchor, contribution, paths: [new FoundPath(finder, anchor, key, item, feature, contribution)] });
+      continue;
     }
-    path.contribution += contribution;
+    const bundle = bundles[place];
+    const twin = twinAmong(bundle.paths, finder.kind, key);
+    if (twin) twin.join(finder, feature, contribution);
+    else bundle.paths.push(new FoundPath(finder, anchor, key, item, feature, contribution));
     bundle.contribution += contribution;
   }
   for (const bundle of bundles) {

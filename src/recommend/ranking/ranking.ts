@@ -7,7 +7,7 @@ import type { PathBundle } from '../paths/weighted-path.js';
 import { totalBoost, type Boost } from '../profile/boost.js';
 import type { ScoringContext } from '../sources/context.js';
 import type { Walk } from '../sources/source.js';
-import { bundlesOf } from './attribution.js';
+import { attributed } from './attribution.js';
 import type { Blend } from './blend/blend.js';
 import { ITEM_COVARIATES, userCovariates, writeZScores, zScores } from './blend/covariates.js';
 import type { Mix } from './blend/mix.js';
@@ -35,13 +35,13 @@ export class Ranking implements RankingInputs {
   ) {
     this.graph = context.graph;
     this.segments = new Segments(context);
-    this.#discounts = walks.flatMap((walk) => walk?.discounts ?? []);
+    this.#discounts = walks.map((walk) => walk?.discounts).filter((discounts) => discounts !== undefined);
     const userZScores = zScores(blend.moments.person, () => userCovariates(this.graph, context.profile));
     this.#user = { history: context.seeds.length, userZScores, hasCart: context.profile.cart.length > 0 };
   }
 
   mixAt(flags: number): Mix {
-    return (this.#mixes[flags] ??= this.blend.mixFor(segmentOf(this.#user, flags)));
+    return (this.#mixes[flags] ??= this.blend.mixFor(segmentOf(this.#user, flags), this.walks));
   }
 
   discountOn(item: Node): number {
@@ -73,7 +73,7 @@ export class Ranking implements RankingInputs {
     const units = this.mixAt(0).outer.length;
     // By slot: the item's z-scores, the units' gains and their losses, and what counts against it beside dislikes.
     const width = ITEM_COVARIATES + 2 * units + 1;
-    const rows = scratch.zeros(width * size);
+    const rows = this.context.workspace.zeros(width * size);
     const mixes: Mix[] = [];
     for (let slot = 0; slot < size; slot++) {
       mixes.push(this.mixAt(this.segments.flagsOf(keys[slot])));
@@ -116,7 +116,7 @@ export class Ranking implements RankingInputs {
   explain(items: readonly Node[]): Map<Node, PathBundle[]> {
     const targets = this.targetsAmong(items);
     const log = this.logPaths(targets, 'every path');
-    return new Map(targets.toArray().map((item, slot) => [item, bundlesOf(this, log, slot, item)]));
+    return attributed(this, log, targets.toArray());
   }
 
   /** In the scratch space, and so good until the next call. Raw totals leave out the weights of groups, for fitting those. */

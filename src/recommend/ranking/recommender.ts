@@ -10,7 +10,8 @@ import { faded, ledByRequest } from '../profile/recency.js';
 import { groupBoosts } from '../profile/rules.js';
 import { ItemBiases } from '../ratings/baseline.js';
 import { Predictor } from '../ratings/predictor.js';
-import { ScoringContext, Workspace } from '../sources/context.js';
+import { ScoringContext } from '../sources/context.js';
+import { Workspace } from '../sources/workspace.js';
 import {
   autoBlend,
   cartBlend,

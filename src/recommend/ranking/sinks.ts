@@ -85,18 +85,25 @@ export class PathLog implements PathSink {
   }
 }
 
+/** The items that any source has nominated. The sums are those of the source that is being asked. */
+class Nominees extends Accumulator {
+  /** By slot: what the sources so far have given. */
+  totals = new Float64Array(0);
+  /** By slot: the item's segment. */
+  flags = new Int32Array(0);
+
+  override reset(range: number): this {
+    this.totals = withRoomFor(this.totals, range);
+    this.flags = withRoomFor(this.flags, range);
+    return super.reset(range);
+  }
+}
+
 /** What ranking works in. It never waits, so one serves every request. */
 export class Scratch {
   readonly targets = new Slots();
   readonly anchors = new Slots();
-  readonly nominees = new Accumulator();
-  readonly roughScores = new Accumulator();
+  readonly nominees = new Nominees();
   readonly totals = new Totals();
   readonly log = new PathLog();
-  #numbers = new Float64Array(0);
-
-  /** That many zeros at the start of an array, good until the next call. */
-  zeros(count: number): Float64Array {
-    return (this.#numbers = withRoomFor(this.#numbers, count)).fill(0, 0, count);
-  }
 }

@@ -5,7 +5,7 @@ import type { Scope } from '../../knowledge/index/privacy/scope.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Dictionary, Node } from '../../knowledge/index/tables/dictionary.js';
 import { byWeight, type PathBundle, type WeightedPath } from '../paths/weighted-path.js';
-import type { Profile, Seed } from '../profile/profile.js';
+import type { Profile } from '../profile/profile.js';
 import { glossaryOf, type Glossary } from './glossary.js';
 import type { Claim } from './language.js';
 import { mayNameFeature, withoutWithdrawn } from './redaction.js';
@@ -78,6 +78,8 @@ const clarityOf = ({ kind, claim }: WeightedPath) => (claim === 'nextInSeries' ?
 
 const isFact = ({ kind }: WeightedPath) => kind === 'SHARED_FACT' || kind === 'DIRECT_LINK';
 
+const vaguer = (tier: Tier) => (tier === Tier.SPECIFIC ? Tier.GENERAL : tier);
+
 /** Groups an item's paths by what they belong to, and joins the seeds that reach it through the same fact. */
 export class ReasonGrouper {
   readonly #glossary: Glossary;
@@ -94,22 +96,27 @@ export class ReasonGrouper {
     this.#byWeight = byWeight(graph);
   }
 
-  /** Each path is in exactly one. Of the seeds that are `worn`, it says whatever else there is to say than behaviour. */
-  groupsOf(item: Node, bundles: readonly PathBundle[], worn: readonly Node[]): ReasonGroup[] {
+  /** Each path is in exactly one. Of the seeds that are `overexposed`, it says whatever else there is to say than behaviour. */
+  groupsOf(item: Node, bundles: readonly PathBundle[], overexposed: readonly Node[]): ReasonGroup[] {
     const groups: ReasonGroup[] = [];
     const joinable: ReasonGroup[] = [];
-    const faint = FAINT_SHARE * bundles.reduce((gains, { contribution }) => gains + Math.max(0, contribution), 0);
+    let gains = 0;
+    for (const { contribution } of bundles) if (contribution > 0) gains += contribution;
     for (const bundle of bundles) {
       const seed = this.profile.seeds.get(bundle.anchor);
-      if (!bundle.anchor) groups.push(apart(bundle));
-      else if (!seed) groups.push(this.#ofOwn(bundle));
-      else {
-        const group = this.#ofSeed(item, seed, bundle, worn.includes(seed.item), faint);
-        const isJoinable = group.salience > 0 || !this.#offered.sees(seed.item);
-        const twin = isJoinable ? this.#twinAmong(joinable, group) : undefined;
-        if (twin) twin.join(group, this.graph.terms);
-        else if (groups.push(group) && isJoinable) joinable.push(group);
+      if (!seed) {
+        groups.push(bundle.anchor ? this.#ofOwn(bundle) : apart(bundle));
+        continue;
       }
+      const isOffered = this.#offered.sees(seed.item);
+      const tier = bundle.contribution < 0 ? Tier.AGAINST : seed.weight > 0 ? Tier.SPECIFIC : Tier.LETDOWN;
+      const group = isOffered
+        ? this.#ofSeed(item, tier, bundle, overexposed, bundle.contribution < FAINT_SHARE * gains)
+        : new ReasonGroup(bundle, vaguer(tier), topK(bundle.paths, 1, this.#byWeight)[0]);
+      const isJoinable = group.salience > 0 || !isOffered;
+      const twin = isJoinable ? this.#twinAmong(joinable, group) : undefined;
+      if (twin) twin.join(group, this.graph.terms);
+      else if (groups.push(group) && isJoinable) joinable.push(group);
     }
     for (const group of joinable) group.contribution = stablyRounded(group.contribution);
     return groups;
@@ -128,37 +135,47 @@ export class ReasonGrouper {
   }
 
   /** It names the most telling fact among its paths, and falls back on behaviour. */
-  #ofSeed(item: Node, seed: Seed, bundle: PathBundle, isWorn: boolean, faint: number): ReasonGroup {
-    const { contribution, paths } = bundle;
-    const tier = contribution < 0 ? Tier.AGAINST : seed.weight > 0 ? Tier.SPECIFIC : Tier.LETDOWN;
-    if (!this.#offered.sees(seed.item))
-      return new ReasonGroup(bundle, tier === Tier.SPECIFIC ? Tier.GENERAL : tier, topK(paths, 1, this.#byWeight)[0]);
-    let fact: WeightedPath | undefined;
+  #ofSeed(item: Node, tier: Tier, bundle: PathBundle, overexposed: readonly Node[], isFaint: boolean): ReasonGroup {
+    const { anchor, contribution, paths } = bundle;
     let other: WeightedPath | undefined;
-    let salience = 0;
+    let hasFacts = false;
     let byFacts = 0;
     for (const path of paths) {
       if (path.contribution < 0 !== contribution < 0) continue;
-      if (!isFact(path)) {
-        if (!other || this.#saysMore(path, other)) other = path;
-        continue;
-      }
-      byFacts += path.contribution;
+      if (isFact(path)) {
+        hasFacts = true;
+        byFacts += path.contribution;
+      } else if (!other || this.#saysMore(path, other)) other = path;
+    }
+    if (tier === Tier.LETDOWN && other?.claim) return new ReasonGroup(bundle, tier, other, 'despite');
+    if (hasFacts && (!other || clarityOf(other) < Infinity)) {
+      const isWelcome = byFacts / contribution >= FACTS_SHARE || overexposed.includes(anchor);
+      const factual = this.#ofFact(item, tier, bundle, !other ? 0 : isWelcome ? WORTH_SAYING : NOTABLE);
+      if (factual) return factual;
+    }
+    const isVague = !other || (isFaint && other.claim === 'likeness');
+    return new ReasonGroup(
+      bundle,
+      isVague ? vaguer(tier) : tier,
+      other ?? paths[0],
+      other ? other.claim : 'sharedDetails',
+    );
+  }
+
+  /** Names the most salient fact that may be named, if that has the `least` salience. */
+  #ofFact(item: Node, tier: Tier, bundle: PathBundle, least: number): ReasonGroup | undefined {
+    let fact: WeightedPath | undefined;
+    let salience = 0;
+    for (const path of bundle.paths) {
+      if (path.contribution < 0 !== bundle.contribution < 0 || !isFact(path)) continue;
       const shared = this.#glossary.salienceOf(path.feature);
       const own = shared > 0 && path.kind === 'DIRECT_LINK' ? Math.max(shared + LINK_WORTH, NOTABLE) : shared;
       const isBetter = own > salience || (fact && own === salience && this.#byWeight(path, fact) < 0);
-      if (!isBetter || !mayNameFeature(this.graph, this.#offered, item, path)) continue;
+      if (own < least || !isBetter || !mayNameFeature(this.graph, this.#offered, item, path)) continue;
       fact = path;
       salience = own;
     }
-    if (tier === Tier.LETDOWN && other?.claim) return new ReasonGroup(bundle, tier, other, 'despite');
-    const isWorthSaying =
-      salience >= NOTABLE || (salience >= WORTH_SAYING && (isWorn || byFacts / contribution >= FACTS_SHARE));
-    if (fact && (!other || (isWorthSaying && clarityOf(other) < Infinity)))
-      return new ReasonGroup(bundle, tier, fact, this.#claimOf(fact), salience);
-    const isVague = !other || (other.claim === 'likeness' && contribution < faint);
-    const claim = other ? other.claim : 'sharedDetails';
-    return new ReasonGroup(bundle, isVague && tier === Tier.SPECIFIC ? Tier.GENERAL : tier, other ?? paths[0], claim);
+    return fact && new ReasonGroup(bundle, tier, fact, this.#claimOf(fact), salience);
   }
 
   #saysMore(path: WeightedPath, other: WeightedPath): boolean {

@@ -31,7 +31,7 @@ export class Resource {
   /** The same thing, with only the facts that are open to this scope. Undefined where it is closed itself. */
   within(scope: Scope): this | undefined {
     // A plain value that was read within the scope is as open as its property.
-    if (scope === this.scope) return !this.iri || scope.sees(this.node) ? this : undefined;
+    if (scope === this.scope) return scope.sees(this.node) || !this.iri ? this : undefined;
     const Kind = this.constructor as new (graph: UserItemGraph, node: Node, scope: Scope) => this;
     return scope.sees(this.node) ? new Kind(this.graph, this.node, scope) : undefined;
   }

@@ -1,21 +1,13 @@
 import type { Feature } from '../../knowledge/index/features/features.js';
-import { GroupChoices, type Population } from '../../knowledge/index/interactions/minimum-support.js';
+import type { Population } from '../../knowledge/index/interactions/minimum-support.js';
 import type { RecentFans } from '../../knowledge/index/interactions/recent-fans.js';
 import { rowOf, type PlacedTerms } from '../../knowledge/index/placement.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
-import { Slots } from '../../knowledge/index/tables/accumulator.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
-import type { Profile, Seed } from '../profile/profile.js';
+import { seedWeightOf, type Profile, type Seed } from '../profile/profile.js';
 import { latestSeeds, type WeightedSeed } from '../profile/recency.js';
 import { feedbackGroupsOf } from './feedback-groups.js';
-import { ContextComparison } from './resource-contexts.js';
-
-/** Arrays as large as the dictionary, lent to one call at a time. Whoever takes one resets it first. */
-export class Workspace {
-  readonly slots = new Slots();
-  readonly choices = new GroupChoices();
-  readonly contexts = new ContextComparison();
-}
+import type { Workspace } from './workspace.js';
 
 /** The items that a model knows, and the predicates and kinds of feedback that it has weights for. */
 export interface ModelTerms {
@@ -28,6 +20,7 @@ export class ScoringContext implements Population {
   readonly minGroupSize: number;
   readonly seeds: readonly Seed[];
   #feedbackGroups?: readonly number[];
+  #weightedSeeds?: readonly WeightedSeed[];
   #latest?: readonly WeightedSeed[];
 
   constructor(
@@ -58,6 +51,13 @@ export class ScoringContext implements Population {
   /** The weight group of paths from each of `seeds`. */
   get feedbackGroups(): readonly number[] {
     return (this.#feedbackGroups ??= feedbackGroupsOf(this.seeds));
+  }
+
+  /** The seeds that count for or against anything, each by how it was liked and how it has faded. */
+  get weightedSeeds(): readonly WeightedSeed[] {
+    return (this.#weightedSeeds ??= this.seeds
+      .map((seed) => ({ seed, weight: seedWeightOf(seed) }))
+      .filter(({ weight }) => weight !== 0));
   }
 
   get latest(): readonly WeightedSeed[] {

@@ -5,6 +5,7 @@ import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { directionOf, type Direction } from '../../knowledge/naming/meanings.js';
 import { mainPredicate, reversed, stepsOut } from '../paths/path.js';
 import { isRejected, seedWeightOf, seedWording, stepToSeed } from '../profile/profile.js';
+import type { ScoringContext } from './context.js';
 import type { Source } from './source.js';
 
 /** What more items name is a category to them, and shared facts cover it. */
@@ -36,6 +37,9 @@ const linksOf = cachedByNode(
   },
 );
 
+const withoutRejected = ({ graph, profile }: ScoringContext, links: readonly number[]) =>
+  links.filter((_, n) => !isRejected(graph, profile, Math.abs(links[n - (n % WIDTH) + 1])));
+
 /** Seed → item, by a fact in either direction: a sequel, an associated band. The more links a seed has, the less each says. */
 export const directLinks: Source = {
   name: 'directLinks',
@@ -45,8 +49,7 @@ export const directLinks: Source = {
     const starts: { anchor: Node; weight: number; links: readonly number[] }[] = [];
     for (const seed of context.seeds) {
       const all = seed.weight === 0 ? [] : linksOf(graph, seed.item);
-      const isKept = (_: number, n: number) => !isRejected(graph, profile, Math.abs(all[n - (n % WIDTH) + 1]));
-      const links = profile.rejected.size > 0 ? all.filter(isKept) : all;
+      const links = profile.rejected.size > 0 ? withoutRejected(context, all) : all;
       if (links.length > 0)
         starts.push({ anchor: seed.item, weight: seedWeightOf(seed) / Math.sqrt(links.length / WIDTH), links });
     }

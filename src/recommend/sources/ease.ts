@@ -16,7 +16,8 @@ import type { TrainingSet } from './training-set.js';
 /** Each item is predicted from this many others. */
 const PREDICTORS = 200;
 const PREDICTORS_A_FAN = 12;
-const LINKS_AN_ITEM = 200;
+/** Weaker links cost a request more time than they change its list. */
+const LINKS_AN_ITEM = 80;
 const SWEEPS = 6;
 /** The L2 penalty on a weight is a constant plus a share of its item's audience, which has the effect of dropout. */
 const PENALTY = 60;

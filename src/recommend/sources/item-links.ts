@@ -61,7 +61,7 @@ export interface Start {
 }
 
 /** However long a history, each seed nominates this many items. */
-const LEAST_NOMINEES = 6;
+const LEAST_NOMINEES = 24;
 
 /** What links say of two items, where that is more than that the same people chose both. */
 interface LinkMeaning {
@@ -73,7 +73,7 @@ interface LinkMeaning {
 
 /** Seed → the people who know it → item. */
 export function linkWalk(context: ScoringContext, starts: readonly Start[], meaning?: LinkMeaning): Walk | undefined {
-  const { graph, profile, minGroupSize } = context;
+  const { graph, profile, minGroupSize, workspace } = context;
   const { interactions } = graph;
   if (starts.every(({ table, row }) => table.starts[row] === table.starts[row + 1])) return undefined;
   return {
@@ -94,12 +94,12 @@ export function linkWalk(context: ScoringContext, starts: readonly Start[], mean
     follow({ index }, sink) {
       for (const { anchor, weight, group, table, row } of starts) {
         const { targets, weights, support } = table;
-        const end = table.starts[row + 1];
-        for (let n = table.starts[row]; n < end; n++) {
-          const slot = index[targets[n]];
+        const count = workspace.findHits(targets, table.starts[row], table.starts[row + 1], index);
+        for (let hit = 0; hit < count; hit++) {
+          const n = workspace.hits[hit];
           // Since the link was counted, the setting may have been raised or feedback taken back.
-          if (slot > 0 && support[n] >= minGroupSize && interactions.fans(targets[n]) >= minGroupSize)
-            sink.add(slot - 1, weight * weights[n], group, anchor, 0, 0);
+          if (support[n] >= minGroupSize && interactions.fans(targets[n]) >= minGroupSize)
+            sink.add(index[targets[n]] - 1, weight * weights[n], group, anchor, 0, 0);
         }
       }
     },

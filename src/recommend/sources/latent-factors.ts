@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { memo } from '../../common/collections.js';
+import { kthLargest, memo } from '../../common/collections.js';
 import { solveColumns } from '../../common/linalg/conjugate-gradients.js';
 import { nearestNeighbours } from '../../common/linalg/nearest-neighbours.js';
 import { lengthsOf, multiplied, SparseBuilder, transposed, type Sparse } from '../../common/linalg/sparse.js';
-import { addScaled, dotProduct, singularVectors } from '../../common/linalg/svd.js';
+import { addScaled, combination, dotProduct, singularVectors } from '../../common/linalg/svd.js';
+import { stablyRounded } from '../../common/precision.js';
 import type { FeatureName } from '../../knowledge/definitions/learned.js';
 import { cached } from '../../knowledge/index/caches.js';
 import { placeFeatures, rowOfFeature, type PlacedFeatures } from '../../knowledge/index/placement.js';
@@ -26,6 +27,8 @@ const PEOPLE_A_FACTOR = 15;
 const MAX_REGRESSED_ITEMS = 20_000;
 /** In the predicted vectors that are kept between requests. */
 const KEPT_NUMBERS = 2_000_000;
+/** An item's total is shared among this many seeds. Nearly every seed has some likeness to it, which is no reason. */
+const ANCHORS = 10;
 const FACT_PENALTY = 30;
 const FACT_ITERATIONS = 12;
 
@@ -172,9 +175,7 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
   /** Without it, a score would be damped for the item's popularity as its vector was. */
   const dampingOf = (row: number) => (row < 0 || method.isByDirection ? 1 : scales[row]);
 
-  const taste = new Float32Array(rank);
-
-  seeds.forEach((_, n) => addScaled(taste, pulls[n], vectors, offsets[n]));
+  const taste = combination(pulls, vectors, offsets, rank);
 
   /** Where an item lies, as its facts have it. */
   function predict(item: Node): Float32Array {
@@ -222,13 +223,14 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
           sink.add(slot, total, 0, NONE, 0, 0);
           continue;
         }
-        // The total is the sum of a term for each seed. Those that speak against the item only lessen the others.
+        // The total is the sum of a term for each seed. The others only lessen or raise the strongest.
+        for (let n = 0; n < seeds.length; n++)
+          terms[n] = n === own ? 0 : stablyRounded(pulls[n] * dotProduct(vectors, offsets[n], place, offset, rank));
+        const least = Math.max(Number.MIN_VALUE, seeds.length > ANCHORS ? kthLargest(terms.slice(), ANCHORS) : 0);
         let gains = 0;
+        for (let n = 0; n < seeds.length; n++) if (terms[n] >= least) gains += terms[n];
         for (let n = 0; n < seeds.length; n++)
-          gains += terms[n] =
-            n === own ? 0 : Math.max(0, pulls[n] * dotProduct(vectors, offsets[n], place, offset, rank));
-        for (let n = 0; n < seeds.length; n++)
-          if (terms[n] > 0) sink.add(slot, (total * terms[n]) / gains, 0, seeds[n].item, 0, 0);
+          if (terms[n] >= least) sink.add(slot, (total * terms[n]) / gains, 0, seeds[n].item, 0, 0);
       }
     },
     trace: (path, item) => alsoChosenTrace(graph, profile.user, context.seedOf(path), undefined, item),

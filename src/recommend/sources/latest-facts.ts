@@ -1,5 +1,4 @@
-import { sharedFactWalk } from './feature-walk.js';
-import { SHARES } from './resource-allocation.js';
+import { AllocationWalk } from './resource-allocation.js';
 import type { Source } from './source.js';
 
 /** Resource allocation from the latest items alone, the newest most: what somebody looks for now is like what they just had. */
@@ -7,5 +6,5 @@ export const latestFacts: Source<true> = {
   name: 'latestFacts',
   kind: 'SHARED_FACT',
   fit: ({ transitions }) => transitions && true,
-  walk: (context, hasOrder) => hasOrder && sharedFactWalk(context, SHARES, context.latest),
+  walk: (context, hasOrder) => hasOrder && new AllocationWalk(context, context.graph.features, context.latest),
 };

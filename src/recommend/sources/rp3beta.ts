@@ -31,6 +31,8 @@ const READS = { anItem: 500_000, aRequest: 150_000 };
 /** Up to here, walking costs a request no more than reading the links, and has the newest feedback too. */
 const FEW_READS = 2000;
 const LEAST_SAMPLE = 20;
+/** With more seeds, the trained links were found to add nothing to those of EASE. */
+const SHORT_HISTORY = 8;
 
 const usualHistory = ({ events, users }: ItemGraph) => events.size / Math.max(1, users.size);
 
@@ -101,7 +103,9 @@ export const rp3beta: Source<LinkTable> = {
         context,
         liveStarts(context, () => true),
       );
-    const fresh = liveStarts(context, ({ item }) => context.rowOf(item) < 0);
-    return linkWalk(context, trainedStarts(context, links, seedWeightOf).concat(fresh));
+    const isFresh = ({ item }: Seed) => context.rowOf(item) < 0;
+    const fresh = seeds.some(isFresh) ? liveStarts(context, isFresh) : [];
+    const trained = seeds.length <= SHORT_HISTORY ? trainedStarts(context, links, seedWeightOf) : [];
+    return linkWalk(context, trained.concat(fresh));
   },
 };

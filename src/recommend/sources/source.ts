@@ -4,7 +4,6 @@ import type { PlacedTerms } from '../../knowledge/index/placement.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Accumulator, Slots } from '../../knowledge/index/tables/accumulator.js';
 import type { Dictionary, Node } from '../../knowledge/index/tables/dictionary.js';
-import type { Term } from '../../knowledge/rdf/term.js';
 import type { Trace } from '../paths/path.js';
 import type { PathClaim } from '../paths/weighted-path.js';
 import type { ScoringContext } from './context.js';
@@ -36,6 +35,8 @@ export interface Walk {
   readonly claim?: PathClaim;
   /** By item: a factor under 1 on all that counts for it, whichever source found that. */
   readonly discounts?: ReadonlyMap<Node, number>;
+  /** About the largest total that it gives an item. It is asked to nominate only if that could make a candidate. */
+  readonly ceiling?: number;
   /** Candidate generation: marks items with roughly their weights, following about `budget` paths. Tells if that was all. */
   nominate?(candidates: Accumulator, budget: number): boolean;
   /** The source's sum: every path to these items. Ranking and explaining both call it. */

@@ -1,44 +1,54 @@
-import { memo } from '../../common/collections.js';
-import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
-import { sharedFeatureWalk } from './feature-walk.js';
-import type { PathSink, Source } from './source.js';
-import { COSINE } from './tf-idf.js';
+import type { Slots } from '../../knowledge/index/tables/accumulator.js';
+import type { Node } from '../../knowledge/index/tables/dictionary.js';
+import type { Trace } from '../paths/path.js';
+import type { PathId, PathSink, Source } from './source.js';
+import { CosineWalk } from './tf-idf.js';
 import { sharedWordsTrace } from './traces/shared-phrase.js';
 
 /** Two texts share dozens of words, so all of them make one path, which names the most telling. */
-function onePathForEachSeed(sink: PathSink): PathSink & { flush(): void } {
-  const bySlot = new Map<number, Map<Node, number>>();
-  return {
-    isItemised: true,
-    add(slot, weight, _group, anchor) {
-      const bySeed = memo(bySlot, slot, () => new Map<Node, number>());
-      bySeed.set(anchor, (bySeed.get(anchor) ?? 0) + weight);
-    },
-    flush() {
-      for (const [slot, bySeed] of bySlot) bySeed.forEach((weight, anchor) => sink.add(slot, weight, 0, anchor, 0, 0));
-    },
-  };
+class OnePathForEachSeed implements PathSink {
+  readonly isItemised = true;
+  readonly #bySeed = new Map<Node, number>();
+  #slot = 0;
+
+  constructor(private readonly sink: PathSink) {}
+
+  /** The paths to one item come one after another. */
+  add(slot: number, weight: number, _group: number, anchor: Node): void {
+    if (slot !== this.#slot) this.flush();
+    this.#slot = slot;
+    this.#bySeed.set(anchor, (this.#bySeed.get(anchor) ?? 0) + weight);
+  }
+
+  flush(): void {
+    for (const [anchor, weight] of this.#bySeed) this.sink.add(this.#slot, weight, 0, anchor, 0, 0);
+    this.#bySeed.clear();
+  }
+}
+
+class TextWalk extends CosineWalk {
+  readonly claim = 'sharedWords';
+
+  /** The cosine with one seed is at most 1, and few texts are like those of several. */
+  get ceiling(): number {
+    return this.starts.reduce((most, { weight }) => Math.max(most, weight), 0);
+  }
+
+  override follow(targets: Slots, sink: PathSink): void {
+    const merging = sink.isItemised ? new OnePathForEachSeed(sink) : undefined;
+    super.follow(targets, merging ?? sink);
+    merging?.flush();
+  }
+
+  override trace(path: PathId, item: Node): Trace {
+    const { context } = this;
+    return sharedWordsTrace(context.graph, context.profile.user, context.seedOf(path), item);
+  }
 }
 
 /** Seed → words ← item: the cosine of the TF-IDF vectors of their titles, descriptions and tags (Salton and Buckley 1988). */
 export const textSimilarity: Source = {
   name: 'textSimilarity',
   kind: 'SHARED_WORDS',
-  walk(context) {
-    const { graph, profile } = context;
-    const walk = sharedFeatureWalk(context, graph.words, COSINE);
-    return (
-      walk && {
-        claim: 'sharedWords',
-        nominate: walk.nominate,
-        follow(targets, sink) {
-          const merging = onePathForEachSeed(sink);
-          const totals: PathSink = { isItemised: false, add: (slot, weight) => sink.add(slot, weight, 0, NONE, 0, 0) };
-          walk.follow(targets, sink.isItemised ? merging : totals);
-          merging.flush();
-        },
-        trace: (path, item) => sharedWordsTrace(graph, profile.user, context.seedOf(path), item),
-      }
-    );
-  },
+  walk: (context) => new TextWalk(context, context.graph.words),
 };

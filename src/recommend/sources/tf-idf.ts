@@ -1,15 +1,26 @@
-import { sharedFactWalk, type FactWeighting } from './feature-walk.js';
+import type { Feature } from '../../knowledge/index/features/features.js';
+import type { Node } from '../../knowledge/index/tables/dictionary.js';
+import { SharedFeatureWalk } from './shared-feature-walk.js';
 import type { Source } from './source.js';
 
-export const COSINE: FactWeighting = {
-  atSeed: (features, seed) => 1 / features.norm(seed),
-  atFeature: (features, feature) => features.idf(feature) ** 2,
-  atItem: (features, item) => 1 / features.norm(item),
-};
+export class CosineWalk extends SharedFeatureWalk {
+  protected atSeed(seed: Node): number {
+    return this.atItem(seed);
+  }
+
+  protected atFeature(feature: Feature): number {
+    return this.features.idf(feature) ** 2;
+  }
+
+  protected atItem(item: Node): number {
+    const norm = this.features.norm(item);
+    return norm > 0 ? 1 / norm : 0;
+  }
+}
 
 /** The paths between two items add up to the cosine of their TF-IDF vectors (Salton and Buckley 1988). */
 export const tfIdf: Source = {
   name: 'tfIdf',
   kind: 'SHARED_FACT',
-  walk: (context) => sharedFactWalk(context, COSINE),
+  walk: (context) => new CosineWalk(context, context.graph.features),
 };

@@ -121,5 +121,7 @@ export const CHOICE_GAIN = 2;
  */
 export const levelled = <T extends Weighted>(population: Population, members: readonly T[]): T[] =>
   supportedGroups(population, members, ({ node }) => node).flatMap((group) =>
-    group.map((member) => ({ ...member, weight: Math.min(member.weight, group[population.minGroupSize - 1].weight) })),
+    group.map((member, n) =>
+      n < population.minGroupSize ? { ...member, weight: group[population.minGroupSize - 1].weight } : member,
+    ),
   );

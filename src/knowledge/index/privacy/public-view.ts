@@ -7,7 +7,7 @@ import { LABEL_PROPERTIES, rdf, usualSpelling } from '../../rdf/vocabulary.js';
 import { isStructural, type Roles } from '../features/roles.js';
 import { PUBLIC_DATA, type Aliases } from '../identity/aliases.js';
 import type { Variants } from '../identity/variants.js';
-import type { BitSet } from '../tables/bit-set.js';
+import { BitSet } from '../tables/bit-set.js';
 import type { Dictionary, Node } from '../tables/dictionary.js';
 import type { NodeSet } from '../tables/node-set.js';
 import type { Row } from '../tables/row-index.js';
@@ -17,7 +17,6 @@ import { chosenPublication, isOfInterests, isPublished } from './publication.js'
 /** How many facts may lie between an item and something that describes it. */
 const MAX_STEPS = 4;
 const MAX_VISITS = 1000;
-const MAX_KEPT = 200_000;
 
 /** What it reads of the graph, when it is asked. */
 export interface Inputs extends Statements {
@@ -40,7 +39,8 @@ interface Judgements {
  * lead to by published properties without passing a user, and the topics. A user's address or playlist is none of these.
  */
 export class PublicView {
-  readonly #nodes = new Map<Node, boolean>();
+  readonly #judged = new BitSet();
+  readonly #inView = new BitSet();
   readonly #published = new Map<Node, boolean>();
   readonly #ownProperties = new Map<Node, boolean>();
   readonly #personal = new Map<Node, boolean>();
@@ -52,16 +52,15 @@ export class PublicView {
   ) {}
 
   has(node: Node): boolean {
-    const known = this.#nodes.get(node);
-    if (known !== undefined) return known;
+    if (this.#judged.has(node)) return this.#inView.has(node);
     const representative = this.graph.aliases.representative(node);
     const verdict =
       !this.#isBarred(representative) &&
       (this.#describesAnItem(representative) ||
         this.#isPropertyInView(representative) ||
         this.#isTopic(representative));
-    if (this.#nodes.size > MAX_KEPT) this.#nodes.clear();
-    this.#nodes.set(node, verdict);
+    this.#judged.add(node);
+    if (verdict) this.#inView.add(node);
     return verdict;
   }
 

@@ -1,5 +1,5 @@
 import { isLiteral } from '../../rdf/term.js';
-import { predicatesOf } from '../features/property-path.js';
+import { isChain, predicatesOf } from '../features/property-path.js';
 import type { Node } from '../tables/dictionary.js';
 import type { Row } from '../tables/row-index.js';
 import type { Statements } from '../tables/statements.js';
@@ -34,4 +34,7 @@ export function showsRow(graph: Statements, scope: Scope, fact: Row): boolean {
 }
 
 export const readsPropertyPath = ({ terms }: Statements, scope: Scope, subject: Node, propertyPath: Node): boolean =>
-  scope === EVERYTHING || predicatesOf(terms, propertyPath).every((predicate) => scope.reads(subject, predicate));
+  scope === EVERYTHING ||
+  (isChain(terms, propertyPath)
+    ? predicatesOf(terms, propertyPath).every((predicate) => scope.reads(subject, predicate))
+    : scope.reads(subject, propertyPath));

@@ -28,7 +28,7 @@ export class UserScope implements Scope {
   }
 
   readonly sees = (node: Node): boolean =>
-    this.isSelf(node) || this.#view.has(node) || this.#tellsNothing(node) || this.#isOwn(node);
+    this.#view.has(node) || this.isSelf(node) || this.#tellsNothing(node) || this.#isOwn(node);
 
   readonly reads = (subject: Node, predicate: Node): boolean =>
     this.isSelf(subject) ? this.readsOwn(predicate) : this.#view.reads(subject, predicate);

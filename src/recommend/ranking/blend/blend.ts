@@ -14,10 +14,13 @@ export interface Blend {
   readonly sources: readonly (Source | undefined)[];
   /** If so, it is the last input, every item has a score, and only the candidates are given theirs. */
   readonly countsPopularity: boolean;
+  /** Training spreads each source over all units. Otherwise each feeds one. */
+  readonly isFitted: boolean;
   readonly moments: LearnedBlend['moments'];
   /** By input, then by weight group. Undefined leaves every group at 1. */
   readonly groupWeights: readonly (Float64Array | undefined)[];
-  mixFor(segment: Segment): Mix;
+  /** For the inputs that have an entry in `active`. */
+  mixFor(segment: Segment, active: readonly unknown[]): Mix;
   /** What takes its place for a profile where no source of these kinds has a path. */
   readonly fallback?: { readonly without: readonly PathKind[]; readonly blend: Blend };
 }
@@ -73,9 +76,10 @@ export function autoBlend(groups: readonly Term[], learned?: Partial<LearnedBlen
   return {
     sources: AUTO_SOURCES,
     countsPopularity: true,
+    isFitted: moments !== NO_MOMENTS,
     moments,
     groupWeights,
-    mixFor: (segment) => AUTO_LAYOUT.mixFor(parameters, segment),
+    mixFor: (segment, active) => AUTO_LAYOUT.mixFor(parameters, segment, active),
   };
 }
 
@@ -120,6 +124,7 @@ export function rawBlend(strategy: Strategy): Blend {
   return {
     sources,
     countsPopularity: strategy === 'POPULAR',
+    isFitted: false,
     moments: NO_MOMENTS,
     groupWeights: [],
     mixFor: () => mix,

@@ -67,6 +67,7 @@ export class Mix {
     for (let unit = 0, at = yields; unit < units; unit++, at++)
       if (numbers[at] > 0) numbers[at] = (scale * this.#worth(unit, numbers[at])) / numbers[at];
     for (let source = 0; source < sources; source++) {
+      if (numbers[offset + source] === 0) continue;
       let rate = 0;
       for (let unit = 0; unit < units; unit++) rate += numbers[yields + unit] * this.inner[source * units + unit];
       numbers[offset + source] *= rate;

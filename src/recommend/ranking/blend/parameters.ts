@@ -79,13 +79,26 @@ export class Layout {
     this.size = this.against + 1;
   }
 
-  mixFor(parameters: Float64Array, segment: Segment): Mix {
-    const { size, gain, units } = this;
+  /** Only the sources that have an entry in `active` get their weights. By default, all do. */
+  mixFor(parameters: Float64Array, segment: Segment, active?: readonly unknown[]): Mix {
+    const { size, gain, units, exponents } = this;
+    const blocks = blocksOf(segment).filter(([, share]) => share !== 0);
     const block = new Float64Array(size);
-    for (const [index, share] of blocksOf(segment)) {
-      if (share !== 0) for (let n = 0; n < size; n++) block[n] += share * parameters[index * size + n];
+    function addUp(start: number, end: number): void {
+      for (let k = 0; k < blocks.length; k++) {
+        const offset = blocks[k][0] * size;
+        const share = blocks[k][1];
+        for (let n = start; n < end; n++) block[n] += share * parameters[offset + n];
+      }
     }
-    for (let n = 0; n < gain; n++) block[n] = Math.exp(block[n] + block[gain + Math.floor(n / units)]);
+    for (let source = 0; source < this.sources; source++) {
+      if (active && !active[source]) continue;
+      addUp(source * units, (source + 1) * units);
+      addUp(gain + source, gain + source + 1);
+      addUp(exponents + source * ITEM_COVARIATES, exponents + (source + 1) * ITEM_COVARIATES);
+      for (let n = source * units; n < (source + 1) * units; n++) block[n] = Math.exp(block[n] + block[gain + source]);
+    }
+    addUp(this.outer, size);
     for (let n = this.outer; n < size; n++) block[n] = Math.exp(block[n]);
     return new Mix(
       block.subarray(this.outer, this.against),

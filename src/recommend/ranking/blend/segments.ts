@@ -8,6 +8,8 @@ import type { Segment } from './parameters.js';
 const COLD_ITEM = 1;
 const CROSS_DOMAIN = 2;
 const REPEAT = 4;
+/** An item's flags are a number below this. */
+export const SEGMENTS = 2 * REPEAT;
 
 export type UserSegment = Pick<Segment, 'history' | 'userZScores' | 'hasCart'>;
 

@@ -62,8 +62,13 @@ function placesByStem(texts: readonly ItemText[]): Places {
   return places;
 }
 
-/** One list compares the same few texts again and again. */
-const lastRead = cached(['facts', 'settings', 'words'], () => new LRUCache<Node, Places>({ max: 32 }));
+/** In distinct stems, of all the items whose texts are kept as they were read. */
+const KEPT_STEMS = 12_000;
+
+const lastRead = cached(
+  ['facts', 'settings', 'words'],
+  () => new LRUCache<Node, Places>({ maxSize: KEPT_STEMS, sizeCalculation: ({ size }) => 1 + size }),
+);
 
 function isFit(place: Place): boolean {
   const { tokens } = place.text;
