@@ -37,6 +37,25 @@ export function ledByRequest(profile: Profile): Profile {
   return { ...profile, seeds };
 }
 
+/** With no more than `count` seeds: those that the request brought, and then the newest and the strongest. */
+export function shortened(graph: Statements, profile: Profile, count: number): Profile {
+  if (profile.seeds.size <= count) return profile;
+  const urgencyOf = (seed: Seed) => {
+    if (seed.event !== undefined) return 0;
+    return seed.kind === 'SIMILAR' || seed.kind === 'CART' ? 2 : 1;
+  };
+  const kept = topK(
+    profile.seeds.values(),
+    count,
+    (a, b) =>
+      urgencyOf(b) - urgencyOf(a) ||
+      (timeOf(graph, b) || 0) - (timeOf(graph, a) || 0) ||
+      Math.abs(b.weight) - Math.abs(a.weight) ||
+      graph.terms.compare(a.item, b.item),
+  );
+  return { ...profile, seeds: new Map(kept.map((seed) => [seed.item, seed])) };
+}
+
 /** Further back, the order says next to nothing. */
 const MAX_LATEST = 20;
 const RANK_DECAY = 1.3;

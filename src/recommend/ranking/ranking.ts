@@ -1,7 +1,9 @@
+import { inBatches } from '../../common/collections.js';
 import { stablyRounded } from '../../common/precision.js';
-import { checkTime } from '../../common/scheduling/deadline.js';
+import { checkTime, isOverdue } from '../../common/scheduling/deadline.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Slots } from '../../knowledge/index/tables/accumulator.js';
+import { BitSet } from '../../knowledge/index/tables/bit-set.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { PathBundle } from '../paths/weighted-path.js';
 import { totalBoost, type Boost } from '../profile/boost.js';
@@ -17,6 +19,9 @@ import type { Filter } from './filter.js';
 import type { RankingInputs } from './ranking-inputs.js';
 import type { PathLog, Scratch } from './sinks.js';
 import { TopK, type Scored, type Verdict } from './top-k.js';
+
+/** How many items are scored at a time, which bounds the scratch space too. */
+const BATCH = 2048;
 
 /** The catalogue as one profile sees it under one blend. */
 export class Ranking implements RankingInputs {
@@ -50,16 +55,20 @@ export class Ranking implements RankingInputs {
     return factor;
   }
 
+  /** If time runs out among very many candidates, the best of those that it has scored. */
   top(count: number, filter: Filter): Scored[] {
     // The filter may turn down so many that there have to be more candidates.
     for (let size = count, round = 0; count > 0; size *= 8, round++) {
       const { items, isAll } = candidatesFor(this, size, filter);
       const best = new TopK(this.graph.terms, count, filter.keyOf);
-      for (const scored of this.scored(items))
-        if (best.wouldTake(scored.item, scored.score) && filter.admits(scored.item, scored.isUnwanted))
-          best.take(scored);
+      for (const batch of this.#batchesOf(items)) {
+        for (const scored of this.#scoredAtOnce(batch))
+          if (best.wouldTake(scored.item, scored.score) && filter.admits(scored.item, scored.isUnwanted))
+            best.take(scored);
+        if (items.length > BATCH && best.list.length === count && isOverdue()) return best.list;
+      }
       // Below zero, any item that no path reaches would do better.
-      const isEnough = best.list.length === count && (best.list[count - 1].score >= 0 || round > 1);
+      const isEnough = best.list.length === count && (best.list[count - 1].score >= 0 || round > 1 || isOverdue());
       if (isAll || isEnough) return best.list;
     }
     return [];
@@ -67,6 +76,22 @@ export class Ranking implements RankingInputs {
 
   /** Those of these items that are in the catalogue and that something reaches, each with its exact score. */
   scored(nodes: readonly Node[]): Verdict[] {
+    return this.#batchesOf(nodes).flatMap((batch) => this.#scoredAtOnce(batch));
+  }
+
+  /** The most popular first, since time may run out before the last. */
+  #batchesOf(nodes: readonly Node[]): (readonly Node[])[] {
+    if (nodes.length <= BATCH) return [nodes];
+    const wanted = new BitSet(nodes);
+    return [
+      ...inBatches(
+        this.graph.interactions.mostPopularFirst.filter((item) => wanted.has(item)),
+        BATCH,
+      ),
+    ];
+  }
+
+  #scoredAtOnce(nodes: readonly Node[]): Verdict[] {
     const { blend, scratch, walks } = this;
     const targets = this.targetsAmong(nodes);
     const { keys, size } = targets;

@@ -1,12 +1,12 @@
 import { memo } from '../../common/collections.js';
-import { excused } from '../../common/scheduling/deadline.js';
+import { excused, isOverdue } from '../../common/scheduling/deadline.js';
 import type { Strategy } from '../../knowledge/definitions/strategy.js';
 import { hasOrders } from '../../knowledge/index/interactions/purchases.js';
 import type { RecentFans } from '../../knowledge/index/interactions/recent-fans.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Boost } from '../profile/boost.js';
 import { focusOf, type Profile } from '../profile/profile.js';
-import { faded, ledByRequest } from '../profile/recency.js';
+import { faded, ledByRequest, shortened } from '../profile/recency.js';
 import { groupBoosts } from '../profile/rules.js';
 import { ItemBiases } from '../ratings/baseline.js';
 import { Predictor } from '../ratings/predictor.js';
@@ -24,6 +24,9 @@ import {
 import type { PlacedModel } from './placed-model.js';
 import { Ranking } from './ranking.js';
 import { Scratch } from './sinks.js';
+
+/** A list that begins after its request's time is up starts from no more than these. */
+const SEEDS_WHEN_OVERDUE = 12;
 
 /** A model, or the lack of one, ready to rank and to predict with. It never changes: a new model makes a new recommender. */
 export class Recommender {
@@ -58,17 +61,17 @@ export class Recommender {
   ): Ranking {
     const { halfLife, trend } = this.model;
     const recentFans = this.earlierFans ?? (trend && excused(() => graph.interactions.fansSince(trend.since)));
+    const isBlended = strategy === 'AUTO' || strategy === 'NEW';
+    // A named strategy has no popularity to fall back on, so with fewer seeds its list could be empty.
+    const walked = isBlended && isOverdue() ? shortened(graph, profile, SEEDS_WHEN_OVERDUE) : profile;
     const context = new ScoringContext(
       graph,
-      ledByRequest(faded(graph, profile, halfLife)),
+      ledByRequest(faded(graph, walked, halfLife)),
       this.workspace,
       this.model,
       recentFans,
     );
-    const asked =
-      strategy === 'AUTO' || strategy === 'NEW'
-        ? this.#autoBlendFor(context)
-        : memo(this.#blends, strategy, () => rawBlend(strategy));
+    const asked = isBlended ? this.#autoBlendFor(context) : memo(this.#blends, strategy, () => rawBlend(strategy));
     const { blend, walks } = this.#walksUnder(asked, context);
     const boosts = strategy === 'POPULAR' ? requested : requested.concat(groupBoosts(context));
     return new Ranking(context, blend, walks, boosts, this.#scratch);
