@@ -6,6 +6,7 @@ import type { FactGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
+import type { Term } from '../../knowledge/rdf/term.js';
 import { semrec } from '../../knowledge/rdf/vocabulary.js';
 import { derivationOf } from '../../knowledge/rules/derivation.js';
 
@@ -21,6 +22,8 @@ export interface Step {
   readonly source?: string;
   /** For a conclusion of a rule: the facts that it was drawn from. */
   readonly premises?: readonly Row[];
+  /** The end that is NONE: a group of people or a phrase. Those are the path's own, and in no dictionary. */
+  readonly ownEnd?: Term;
 }
 
 export type Provenance = Pick<Step, 'origin' | 'source' | 'premises'>;
@@ -34,6 +37,8 @@ export interface Wording {
   readonly item: Node;
   readonly predicate?: Node;
   readonly value?: Node;
+  /** In place of a value: the words that two texts share. */
+  readonly phrase?: string;
   /** Where a path through the hierarchy turns from broader to narrower. */
   readonly ancestor?: Node;
   /** How many people the path passes through. */

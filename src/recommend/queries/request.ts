@@ -10,6 +10,7 @@ import { EVERYTHING, type Scope, type Scoped } from '../../knowledge/index/priva
 import type { FactGraph, ItemGraph, UserItemGraph } from '../../knowledge/index/readers.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
+import { plainIri } from '../../knowledge/rdf/ids.js';
 import { isLiteral, textOf } from '../../knowledge/rdf/term.js';
 import { checkWeight } from '../../knowledge/writing/interests.js';
 import { profileOf, type Profile } from '../profile/profile.js';
@@ -31,10 +32,16 @@ export function itemNodes(graph: FactGraph, argument: string, ids: readonly stri
   return nodes.filter(Boolean).flatMap((node) => graph.resources.itemsNamed(node));
 }
 
-/** None for a topic that nothing mentions, unless items have its name as a text. */
+/**
+ * NONE for a topic that nothing mentions, unless items have its name as a text. It is then spelled as they spell it, so
+ * that requests cannot fill the dictionary with spellings.
+ */
 function topicNode(graph: ItemGraph, id: string): Node {
+  const { terms, features } = graph;
   const term = graph.ids.resourceTerm(id);
-  return graph.nodeOf(term) || (graph.features.valuesCalled(term).length > 0 ? graph.terms.intern(term) : NONE);
+  const known = graph.nodeOf(term);
+  const text = known ? undefined : features.valuesCalled(term).sort(terms.compare).at(0);
+  return text ? terms.intern(plainIri('resource', textOf(terms.term(text)))) : known;
 }
 
 /** NONE for somebody who is not stored. */

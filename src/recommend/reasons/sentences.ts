@@ -65,7 +65,7 @@ function pathWords(graph: UserItemGraph, wording: Wording, language?: string): P
     action: actionOf(graph, cause, seed ?? NONE, wording.event),
     seed: label(seed),
     item: label(wording.item),
-    value: label(wording.value),
+    value: wording.phrase ?? label(wording.value),
     ancestor: label(wording.ancestor),
     property: predicate === undefined ? '' : glossaryOf(graph).propertyName(predicate, language),
     meaning: predicate === undefined ? undefined : glossaryOf(graph).meaningOf(predicate),
@@ -137,9 +137,8 @@ function reasonWords(graph: UserItemGraph, seeds: readonly Seed[], reason: Place
   const propertyPath = salience > 0 ? graph.features.propertyPath.get(lead.feature) : NONE;
   const meaning = propertyPath ? glossary.meaningOf(propertyPath) : undefined;
   // Which phrase two texts share is worked out only for the reasons that are shown.
-  const phrase = claim === 'sharedWords' ? reason.leadWording().value : undefined;
-  const named = propertyPath ? graph.features.value.get(lead.feature) : phrase;
-  const value = named ? glossary.nameOf(named, language) : '';
+  const phrase = claim === 'sharedWords' ? reason.leadWording().phrase : undefined;
+  const value = propertyPath ? glossary.nameOf(graph.features.value.get(lead.feature), language) : (phrase ?? '');
   const first = seeds[0];
   const { kind } = glossary.kindOfItem(first.item);
   const isAlone = seeds.length === 1;

@@ -1,7 +1,7 @@
 import type { Sentence } from '../../knowledge/definitions/localized.js';
 import type { PathKind } from '../../knowledge/definitions/path-kind.js';
 import type { Scope } from '../../knowledge/index/privacy/scope.js';
-import type { Node } from '../../knowledge/index/tables/dictionary.js';
+import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Wording } from '../paths/path.js';
 import { pathsIn } from '../paths/weighted-path.js';
 import type { Profile } from '../profile/profile.js';
@@ -59,8 +59,9 @@ export class Reason extends Worded implements PlacedReason {
     const { claim, lead } = this.group;
     const { features } = graph;
     if (claim === 'nearValue') return new Resource(graph, features.propertyPath.get(lead.feature), scope);
-    const isOfLead = !claim || claim === 'sharedWords';
-    const value = isOfLead ? this.leadWording().value : claim === 'sharedFact' && features.value.get(lead.feature);
+    const phrase = claim === 'sharedWords' ? this.leadWording().phrase : undefined;
+    if (phrase) return new Resource(graph, NONE, scope, `"${phrase}"`);
+    const value = !claim ? this.leadWording().value : claim === 'sharedFact' && features.value.get(lead.feature);
     return value ? new Resource(graph, value, scope) : undefined;
   }
 

@@ -1,9 +1,9 @@
 import { topK } from '../../common/collections.js';
 import { at } from '../../common/errors.js';
 import { Matcher } from '../../knowledge/constraints/matcher.js';
-import { stepOf, type Origin, type Provenance, type Step } from '../paths/path.js';
-
-import { showsStep } from '../reasons/redaction.js';
+import { checkConstraints, type Constraint } from '../../knowledge/definitions/constraint.js';
+import { checkCount } from '../../knowledge/definitions/limits.js';
+import { readableName } from '../../knowledge/index/identity/resources.js';
 import { EVERYTHING, showsRow, type Scope } from '../../knowledge/index/privacy/scope.js';
 import { UserScope } from '../../knowledge/index/privacy/user-scope.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
@@ -11,11 +11,9 @@ import { BitSet } from '../../knowledge/index/tables/bit-set.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
-import { checkConstraints, type Constraint } from '../../knowledge/definitions/constraint.js';
-import { checkCount } from '../../knowledge/definitions/limits.js';
-
-import { isLiteral, numberOf, textOf, valueOf, type Value } from '../../knowledge/rdf/term.js';
-
+import { isLiteral, numberOf, textOf, valueOf, type Term, type Value } from '../../knowledge/rdf/term.js';
+import { stepOf, type Origin, type Provenance, type Step } from '../paths/path.js';
+import { showsStep } from '../reasons/redaction.js';
 import { currencyOf, imageOf, openFactsOf, priceOf, tellingFactsOf, urlOf } from './card.js';
 
 const MAX_PROPERTIES = 200;
@@ -26,29 +24,34 @@ export class Resource {
     readonly graph: UserItemGraph,
     readonly node: Node,
     readonly scope = EVERYTHING,
+    /** Where the node is NONE: the group of people or the phrase that a path passes through. */
+    private readonly ownTerm?: Term,
   ) {}
+
+  get #term(): Term {
+    return this.ownTerm ?? this.graph.terms.term(this.node);
+  }
 
   /** The same thing, with only the facts that are open to this scope. Undefined where it is closed itself. */
   within(scope: Scope): this | undefined {
     // A plain value that was read within the scope is as open as its property.
     if (scope === this.scope) return scope.sees(this.node) || !this.iri ? this : undefined;
-    const Kind = this.constructor as new (graph: UserItemGraph, node: Node, scope: Scope) => this;
-    return scope.sees(this.node) ? new Kind(this.graph, this.node, scope) : undefined;
+    const Kind = this.constructor as new (graph: UserItemGraph, node: Node, scope: Scope, ownTerm?: Term) => this;
+    return scope.sees(this.node) ? new Kind(this.graph, this.node, scope, this.ownTerm) : undefined;
   }
 
   get id(): string {
-    return this.graph.ids.idOf(this.node);
+    return this.graph.ids.idOfTerm(this.#term);
   }
 
   /** Undefined for a plain value. */
   get iri(): string | undefined {
-    const term = this.graph.terms.term(this.node);
-    return isLiteral(term) ? undefined : term;
+    return isLiteral(this.#term) ? undefined : this.#term;
   }
 
   /** A plain value as it is, and anything else as its id. */
   get value(): Value {
-    return this.iri ? this.id : valueOf(this.graph.terms.term(this.node));
+    return this.iri ? this.id : valueOf(this.#term);
   }
 
   get item(): Item | undefined {
@@ -56,7 +59,7 @@ export class Resource {
   }
 
   label(language?: string): string {
-    return this.graph.resources.label(this.node, language);
+    return this.ownTerm ? readableName(this.ownTerm) : this.graph.resources.label(this.node, language);
   }
 
   text(property: string, language?: string): string | undefined {
@@ -137,9 +140,9 @@ export class PathStep {
     /** For a step of a scored path, which is closed or open with that path. */
     private readonly isWithheld?: (step: Step) => boolean,
   ) {
-    this.from = new Resource(graph, step.from, scope);
+    this.from = new Resource(graph, step.from, scope, step.from ? undefined : step.ownEnd);
     this.predicate = new Resource(graph, step.predicate, scope);
-    this.to = new Resource(graph, step.to, scope);
+    this.to = new Resource(graph, step.to, scope, step.to ? undefined : step.ownEnd);
     ({ inverse: this.inverse, origin: this.origin } = step);
   }
 

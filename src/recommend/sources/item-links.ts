@@ -9,7 +9,7 @@ import type { PathClaim } from '../paths/weighted-path.js';
 import type { Seed } from '../profile/profile.js';
 import type { ScoringContext } from './context.js';
 import type { Walk } from './source.js';
-import { alsoChosenTrace, groupNode, learnedStep } from './traces/people.js';
+import { alsoChosenTrace, groupTerm, learnedStep } from './traces/people.js';
 import type { TrainingSet } from './training-set.js';
 
 /** Weighted links from item to item. Row `i` runs from `starts[i]` to `starts[i + 1]`, the strongest link first. */
@@ -109,7 +109,7 @@ export function linkWalk(context: ScoringContext, starts: readonly Start[], mean
       const people = start?.table.people[start.table.targets.indexOf(item, start.table.starts[start.row])];
       const trace = alsoChosenTrace(graph, profile.user, context.seedOf(path), people, item, isAgainst);
       if (!meaning) return trace;
-      const last = learnedStep(graph, groupNode(graph, people ?? 0), meaning.relation, item);
+      const last = learnedStep(graph, groupTerm(people ?? 0), meaning.relation, item);
       return { steps: trace.steps.with(-1, last), wording: { ...trace.wording, shape: meaning.shape } };
     },
   };

@@ -8,7 +8,7 @@ import { askerOf, seedWording, stepToSeed, type Profile } from '../profile/profi
 import type { ScoringContext } from './context.js';
 import type { SimilarPerson } from './resource-contexts.js';
 import type { Source } from './source.js';
-import { groupNode, learnedStep } from './traces/people.js';
+import { groupTerm, learnedStep } from './traces/people.js';
 
 const NEIGHBOURS = 50;
 
@@ -113,7 +113,7 @@ function linkTo(
 function contextTrace({ graph, profile }: ScoringContext, origin: Node, item: Node, count: number): Trace {
   const seed = profile.seeds.get(origin);
   const asker = askerOf(graph, profile);
-  const group = groupNode(graph, count);
+  const group = groupTerm(count);
   const opening = seed
     ? stepToSeed(graph, profile.user, seed)
     : origin

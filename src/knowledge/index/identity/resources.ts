@@ -1,6 +1,6 @@
 import { localName } from '../../rdf/ids.js';
 import { DEFAULT_LANGUAGE, fallbacksOf, languageDistance } from '../../rdf/language.js';
-import { isBlank, isLiteral, languageOf, textOf } from '../../rdf/term.js';
+import { isBlank, isLiteral, languageOf, textOf, type Term } from '../../rdf/term.js';
 import { dct, LABEL_PROPERTIES, rdf, rdfs, skos, usualSpelling } from '../../rdf/vocabulary.js';
 import type { Caches } from '../derived.js';
 import { bandName, isBand } from '../features/bands.js';
@@ -210,14 +210,15 @@ export class Resources {
     const known = language ? undefined : labels.get(node);
     if (known !== undefined) return known;
     const term = terms.term(node);
-    const label = isLiteral(term) ? textOf(term) : (this.statedLabel(node, language) ?? readableName(term));
+    const label = (isLiteral(term) ? undefined : this.statedLabel(node, language)) ?? readableName(term);
     if (!language) labels.set(node, label);
     return label;
   }
 }
 
-export function readableName(iri: string): string {
-  if (isBlank(iri)) return 'unnamed';
-  if (isBand(iri)) return bandName(iri);
-  return iri.startsWith('urn:') ? localName(iri) : localName(iri).replaceAll('_', ' ');
+export function readableName(term: Term): string {
+  if (isLiteral(term)) return textOf(term);
+  if (isBlank(term)) return 'unnamed';
+  if (isBand(term)) return bandName(term);
+  return term.startsWith('urn:') ? localName(term) : localName(term).replaceAll('_', ' ');
 }

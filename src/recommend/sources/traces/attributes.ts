@@ -3,7 +3,7 @@ import type { UserItemGraph } from '../../../knowledge/index/readers.js';
 import type { Node } from '../../../knowledge/index/tables/dictionary.js';
 import type { Trace } from '../../paths/path.js';
 import { askerOf, type Profile } from '../../profile/profile.js';
-import { groupNode, learnedStep } from './people.js';
+import { groupTerm, learnedStep } from './people.js';
 
 /** The asker's attributes and interests, each as strongly as it counts in the domain. */
 export function ownAttributes(
@@ -37,7 +37,7 @@ export function attributeTrace(
 ): Trace {
   const propertyPath = graph.profiles.propertyPath.get(feature);
   const value = graph.profiles.value.get(feature);
-  const group = groupNode(graph, count);
+  const group = groupTerm(count);
   return {
     // An attribute may be a band of ages or lie behind several facts, so its step is derived rather than stated.
     steps: [

@@ -1,23 +1,31 @@
 import type { SentenceShape } from '../../../knowledge/definitions/wording.js';
 import type { UserItemGraph } from '../../../knowledge/index/readers.js';
-import type { Node } from '../../../knowledge/index/tables/dictionary.js';
+import { NONE, type Node } from '../../../knowledge/index/tables/dictionary.js';
 import type { Statements } from '../../../knowledge/index/tables/statements.js';
+import type { Term } from '../../../knowledge/rdf/term.js';
 import { semrec } from '../../../knowledge/rdf/vocabulary.js';
 import type { Step, Trace } from '../../paths/path.js';
 import { askerOf, seedWording, stepToSeed, type Profile, type Seed } from '../../profile/profile.js';
 
 // Steps through other people, which pass through a group and never through a name.
 
-/** A node that stands for some people. Its label is "12 people". */
-export const groupNode = ({ terms }: Statements, people: number | string): Node =>
-  terms.intern(`urn:semrec:group:${people}%20people`);
+/** What stands for some people in a path. Its label is "12 people". */
+export const groupTerm = (people: number | string): Term => `urn:semrec:group:${people}%20people`;
 
-export const learnedStep = ({ terms }: Statements, from: Node, relation: string, to: Node, inverse = false): Step => ({
-  from,
+/** One of its ends may be a group. */
+export const learnedStep = (
+  { terms }: Statements,
+  from: Node | Term,
+  relation: string,
+  to: Node | Term,
+  inverse = false,
+): Step => ({
+  from: typeof from === 'string' ? NONE : from,
   predicate: terms.intern(semrec(relation)),
-  to,
+  to: typeof to === 'string' ? NONE : to,
   inverse,
   origin: 'LEARNED',
+  ownEnd: [from, to].find((end) => typeof end === 'string'),
 });
 
 /** Seed → the people who know it → item. Without a count, they are those whose taste runs the same way. */
@@ -29,7 +37,7 @@ export function alsoChosenTrace(
   item: Node,
   isAgainst = false,
 ): Trace {
-  const group = groupNode(graph, count ?? 'similar');
+  const group = groupTerm(count ?? 'similar');
   return {
     steps: [
       ...stepToSeed(graph, user, seed),
@@ -55,7 +63,7 @@ export function groupTrace(
   count: number,
   size: number | string = count,
 ): Trace {
-  const group = groupNode(graph, size);
+  const group = groupTerm(size);
   return {
     steps: [learnedStep(graph, askerOf(graph, profile), relation, group), learnedStep(graph, group, 'chose', item)],
     wording: { shape, item, count },

@@ -4,7 +4,7 @@ import { textOfTokens, type Token } from '../../../common/text/tokens.js';
 import { cached } from '../../../knowledge/index/caches.js';
 import type { ItemText } from '../../../knowledge/index/features/word-extractor.js';
 import type { ItemGraph } from '../../../knowledge/index/readers.js';
-import type { Node } from '../../../knowledge/index/tables/dictionary.js';
+import { NONE, type Node } from '../../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../../knowledge/index/tables/row-index.js';
 import { semrec } from '../../../knowledge/rdf/vocabulary.js';
 import { mentionStep } from '../../paths/mentions.js';
@@ -173,13 +173,12 @@ export function sharedWordsTrace(graph: ItemGraph, user: Node, seed: Seed, item:
     };
     return { steps: [...opening, step], wording: { ...wording, shape: 'SHARED_WORDS' } };
   }
-  const value = graph.terms.intern(`"${phrase.text}"`);
+  const mention = (holder: Node, text: Row) => ({
+    ...mentionStep(graph, holder, text, NONE),
+    ownEnd: `"${phrase.text}"`,
+  });
   return {
-    steps: [
-      ...opening,
-      mentionStep(graph, seed.item, phrase.inSeed, value),
-      ...reversed([mentionStep(graph, item, phrase.inItem, value)]),
-    ],
-    wording: { ...wording, shape: phrase.isTopic ? 'SHARED_TOPIC' : 'SHARED_PHRASE', value },
+    steps: [...opening, mention(seed.item, phrase.inSeed), ...reversed([mention(item, phrase.inItem)])],
+    wording: { ...wording, shape: phrase.isTopic ? 'SHARED_TOPIC' : 'SHARED_PHRASE', phrase: phrase.text },
   };
 }
