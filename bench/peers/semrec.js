@@ -16,8 +16,8 @@ const listOf = (fields) => (user) =>
   );
 
 const GRAPHQL = {
-  // Node compiles as it runs.
-  roundsToWarm: 3,
+  // Node compiles as it runs, and each thread does so for itself.
+  roundsToWarm: 4,
   lists: { reasons: listOf(REASONED), ids: listOf('nodes { item { id } score }') },
   read: ({ data, errors }) =>
     errors ? undefined : data.recommendations.nodes.map(({ item, reasons }) => ({ id: item.id, reasons })),
