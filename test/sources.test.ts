@@ -137,7 +137,7 @@ describe.each(CASES)('$name, $state,', ({ source, state }) => {
         profile,
         workspace,
         placed,
-        source.name === 'trending' ? graph.interactions.fansSince(0) : undefined,
+        source.name === 'recentPopularity' ? graph.interactions.fansSince(0) : undefined,
       ),
       loaded,
     );

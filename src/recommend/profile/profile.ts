@@ -38,14 +38,15 @@ export interface Profile {
   /** No reason may pass through these. */
   readonly rejected: ReadonlySet<Node>;
   readonly rejectedKinds: ReadonlySet<string>;
-  /** Has what was seen and is no seed: rejected, or too far back in a very long history. */ readonly passedOver: BitSet;
+  /** Has what was seen and is no seed: rejected, or too far back in a very long history. */
+  readonly passedOver: BitSet;
   /** The seeds that were just looked at, the oldest first. */
   readonly recent: readonly Node[];
   /** The seeds that the list is to complete. */
   readonly cart: readonly Node[];
   /** Whether the person's own items may be offered again. */
   readonly includesSeen: boolean;
-  /** Without that, these seeds may be all the same, since the request does not count their feedback as having had them. */
+  /** The seeds that may be offered in any case, since the request does not count their feedback as having had them. */
   readonly stillOffered: ReadonlySet<Node>;
   /** For a profile as it was at an earlier time. */
   readonly asOf?: number;

@@ -103,7 +103,7 @@ export function recommend(
   return rankedPage(graph, recommender, requestedProfile(graph, request), request);
 }
 
-/** Under these, the paths to an item's companions are the usual ones. POPULAR is what a holdout gets instead. */
+/** The strategies under which the paths to an item's companions are the usual ones. POPULAR is what a holdout gets instead. */
 const UNCONFINED: readonly Strategy[] = ['AUTO', 'NEW', 'POPULAR'];
 
 /** A user's history tips the balance among similar items. What goes into one order with an item rests on that item alone. */
@@ -154,7 +154,7 @@ function pagesUpTo(item: Node, ranking: Ranking, filter: Filter, request: Rankin
   return served;
 }
 
-/** `first` matters where the pages are rearranged. */
+/** Where an item stands in a request's list, or why it is left out. `first` matters where the pages are rearranged. */
 export function explain(
   graph: UserItemGraph,
   recommender: Recommender,

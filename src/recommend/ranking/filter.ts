@@ -8,7 +8,7 @@ import { focusOf, hasSeen, type Profile } from '../profile/profile.js';
 /** The only items that a list is about, such as those that match a search. */
 export interface Subset {
   readonly items: BitSet;
-  /** To any other. */
+  /** What `explain` says of any other item. */
   readonly objection: string;
 }
 
@@ -80,7 +80,7 @@ export class Filter {
     return this.profile.includesSeen ? 0 : this.profile.seeds.size;
   }
 
-  /** Without a verdict on the item's score, by the rules that need none. */
+  /** Whether a list may have the item. Before it is scored, only the rules that need no score apply. */
   admits(item: Node, isUnwanted = false): boolean {
     if (this.selection && !this.selection.matches.has(item)) return false;
     for (const { rejects } of this.#rules) if (rejects(item, isUnwanted)) return false;

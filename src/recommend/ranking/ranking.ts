@@ -144,7 +144,7 @@ export class Ranking implements RankingInputs {
     return attributed(this, log, targets.toArray());
   }
 
-  /** In the scratch space, and so good until the next call. Raw totals leave out the weights of groups, for fitting those. */
+  /** Logs the paths to these targets, good until the next call. Raw totals leave out the weights of groups, for fitting those. */
   logPaths(targets: Slots, detail: 'every path' | 'raw totals'): PathLog {
     const log = this.scratch.log.reset(targets.size, detail === 'every path');
     this.walks.forEach((walk, source) =>
@@ -153,7 +153,7 @@ export class Ranking implements RankingInputs {
     return log;
   }
 
-  /** In the scratch space too. */
+  /** Gives a slot to each of these nodes that is in the catalogue, good until the next call. */
   targetsAmong(nodes: readonly Node[]): Slots {
     const targets = this.scratch.targets.reset(this.graph.terms.size);
     for (const node of nodes) if (this.graph.items.has(node)) targets.include(node);

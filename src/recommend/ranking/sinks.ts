@@ -4,6 +4,9 @@ import { Accumulator, Slots } from '../../knowledge/index/tables/accumulator.js'
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { PathSink } from '../sources/source.js';
 
+/** A log that a very long history has made larger is let go. */
+const KEPT_ENTRIES = 100_000;
+
 const ONES = new Float64Array(256).fill(1);
 
 /** One source's paths added up by item, with what counts for and against kept apart. */
@@ -50,6 +53,10 @@ export class PathLog implements PathSink {
   #groupWeights: Float64Array = ONES;
 
   reset(slots: number, isItemised: boolean): this {
+    if (this.#size < KEPT_ENTRIES && this.weights.length > 2 * KEPT_ENTRIES) {
+      this.weights = new Float64Array(0);
+      this.fields = new Int32Array(0);
+    }
     this.latest = withRoomFor(this.latest, slots).fill(-1, 0, slots);
     this.isItemised = isItemised;
     this.#size = 0;

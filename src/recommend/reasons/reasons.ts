@@ -96,7 +96,7 @@ export class ReasonGrouper {
     this.#byWeight = byWeight(graph);
   }
 
-  /** Each path is in exactly one. Of the seeds that are `overexposed`, it says whatever else there is to say than behaviour. */
+  /** An item's reasons, with each path in exactly one. Of the seeds that are `overexposed`, it says whatever else there is to say than behaviour. */
   groupsOf(item: Node, bundles: readonly PathBundle[], overexposed: readonly Node[]): ReasonGroup[] {
     const groups: ReasonGroup[] = [];
     const joinable: ReasonGroup[] = [];
@@ -202,7 +202,7 @@ export class ReasonGrouper {
 
 const TIERS: Partial<Record<PathKind, Tier>> = { SURPRISE: Tier.LABEL, FEATURED: Tier.LABEL, SEARCH: Tier.SEARCH };
 
-/** Of a boost, or of all kinds of popularity. Of those it says the strongest that a customer would care for. */
+/** The reason of a boost, or of all kinds of popularity. Of those it says the strongest that a customer would care for. */
 function apart(bundle: PathBundle): ReasonGroup {
   const worthOf = (path: WeightedPath) => (path.trace().wording.shape === 'LATEST_CHOICE' ? -1 : path.contribution);
   const lead = bundle.paths.reduce((best, path) => (worthOf(path) > worthOf(best) ? path : best));

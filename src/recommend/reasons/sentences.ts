@@ -125,7 +125,7 @@ export interface PlacedReason {
   readonly item: Node;
   readonly group: ReasonGroup;
   /** Chooses among ways to say the same thing. */
-  readonly turn: number;
+  readonly phrasing: number;
   /** Of the lead path, as the customer may have it. */
   leadWording(): Wording;
 }
@@ -154,7 +154,7 @@ function reasonWords(graph: UserItemGraph, seeds: readonly Seed[], reason: Place
     value: meaning === 'basis' ? spoken(language).name(value, 'book') : value,
     property: propertyPath ? glossary.propertyName(propertyPath, language) : '',
     meaning,
-    phrasing: reason.turn,
+    phrasing: reason.phrasing,
   };
 }
 

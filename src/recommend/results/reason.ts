@@ -24,7 +24,7 @@ export class Reason extends Worded implements PlacedReason {
     readonly item: Node,
     readonly group: ReasonGroup,
     /** Its place on the page and among its item's reasons, added up. */
-    readonly turn: number,
+    readonly phrasing: number,
   ) {
     super();
     this.kind = group.lead.kind;
@@ -32,8 +32,8 @@ export class Reason extends Worded implements PlacedReason {
   }
 
   within(scope: Scope): Reason {
-    const { readers, profile, item, group, turn } = this;
-    return scope === readers.scope ? this : new Reason({ ...readers, scope }, profile, item, group, turn);
+    const { readers, profile, item, group, phrasing } = this;
+    return scope === readers.scope ? this : new Reason({ ...readers, scope }, profile, item, group, phrasing);
   }
 
   leadWording(): Wording {

@@ -23,10 +23,10 @@ const MOST_NUMBERS = 16_000_000;
 const RANK_AT_ANY_SIZE = 48;
 /** With this many people and items for each factor, none can be the taste of one person. */
 const PEOPLE_A_FACTOR = 15;
-/** The most popular, whose factors are best known. */
+/** Facts are regressed on this many of the most popular items, whose factors are best known. */
 const MAX_REGRESSED_ITEMS = 20_000;
-/** In the predicted vectors that are kept between requests. */
-const KEPT_NUMBERS = 2_000_000;
+/** How many numbers of predicted vectors each source keeps between requests. */
+const KEPT_NUMBERS = 1_000_000;
 /** An item's total is shared among this many seeds. Nearly every seed has some likeness to it, which is no reason. */
 const ANCHORS = 10;
 const FACT_PENALTY = 30;
@@ -142,7 +142,7 @@ function fit(training: TrainingSet, method: Factorisation): Factors | undefined 
   );
 }
 
-/** It takes a like, and no dislike moves it. */
+/** The seeds that make up a person's taste, which dislikes do not move. */
 const tasteSeeds = ({ seeds }: ScoringContext): WeightedSeed[] =>
   seeds.filter(({ weight }) => weight >= 0).map((seed) => ({ seed, weight: tasteWeight(seed.weight) * seed.recency }));
 
@@ -151,7 +151,7 @@ const predictedPlaces = cached(
   () => new WeakMap<LoadedFactors, LRUCache<Node, Float32Array>>(),
 );
 
-/** Of items that training had no vector for. Adding up the facts and words of one costs a hundred times its score. */
+/** Keeps the vectors that are predicted for items without a trained one. Adding up the facts and words of one costs a hundred times its score. */
 const predictedPlacesOf = (graph: ItemGraph, factors: LoadedFactors) =>
   memo(predictedPlaces(graph), factors, () => new LRUCache({ max: Math.ceil(KEPT_NUMBERS / factors.rank) }));
 
@@ -172,7 +172,7 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
   const pulls = starts.map(({ weight }, n) =>
     method.isByDirection ? weight / lengthAt(offsets[n]) : weight * scales[offsets[n] / rank],
   );
-  /** Without it, a score would be damped for the item's popularity as its vector was. */
+  /** What an item's vector was damped by for its popularity, which its score must not be. */
   const dampingOf = (row: number) => (row < 0 || method.isByDirection ? 1 : scales[row]);
 
   const taste = combination(pulls, vectors, offsets, rank);

@@ -10,11 +10,11 @@ import { latestFacts } from './latest-facts.js';
 import { markovChain } from './markov-chain.js';
 import { popularity } from './popularity.js';
 import { pureSvd } from './pure-svd.js';
+import { recentPopularity } from './recent-popularity.js';
 import { reminders } from './reminders.js';
 import { repeatConsumption } from './repeat-consumption.js';
 import { resourceAllocation } from './resource-allocation.js';
 import { resourceContext } from './resource-context.js';
-import { rising } from './rising.js';
 import { rp3beta } from './rp3beta.js';
 import { ruleSuggestions } from './rule-suggestions.js';
 import { seriesOrder } from './series-order.js';
@@ -68,8 +68,8 @@ export const REGISTRY: readonly Registration[] = [
   { source: resourceContext, strategies: ['RESOURCE_CONTEXT'] },
   { source: demographic, auto: ['people', 0.06], strategies: ['DEMOGRAPHIC'] },
   { source: social, auto: ['people', 0.1] },
-  { source: rising, strategies: ['TRENDING'] },
+  { source: trending, strategies: ['TRENDING'] },
   { source: latestChoices, auto: ['popularity', 1], isOfCarts: true },
-  { source: trending, auto: ['popularity', 0.3], isOfCarts: true },
+  { source: recentPopularity, auto: ['popularity', 0.3], isOfCarts: true },
   { source: popularity, auto: ['popularity', 3], strategies: ['POPULAR'], isOfItems: true, isOfCarts: true },
 ];

@@ -11,7 +11,7 @@ import type { TrainingSet } from './training-set.js';
 
 /** Takes the paths that a walk finds. */
 export interface PathSink {
-  /** Where it is false, only each item's totals matter, so a walk may add up paths of one sign and group first. */
+  /** Whether it wants every single path. Otherwise only each item's totals matter, so a walk may add up paths of one sign and group first. */
   readonly isItemised: boolean;
   /**
    * @param slot The item's place among the targets.
@@ -37,7 +37,10 @@ export interface Walk {
   readonly discounts?: ReadonlyMap<Node, number>;
   /** About the largest total that it gives an item. It is asked to nominate only if that could make a candidate. */
   readonly ceiling?: number;
-  /** Candidate generation: marks items with roughly their weights, following about `budget` paths. Tells if that was all. */
+  /**
+   * Generates candidates: marks items with roughly their weights, following about `budget` paths.
+   * Gives true if it marked every item that it reaches.
+   */
   nominate?(candidates: Accumulator, budget: number): boolean;
   /** The source's sum: every path to these items. Ranking and explaining both call it. */
   follow(targets: Slots, sink: PathSink): void;
@@ -52,10 +55,13 @@ export interface Source<Fitted = unknown, Loaded = Fitted> {
   readonly kind: PathKind;
   /** What it learns, as plain data that names items by their place in the training set. */
   fit?(training: TrainingSet): Fitted | undefined;
-  /** What it would nearly have learned if the items that are NONE here had no feedback. Without it, the same. */
+  /**
+   * Lets validation treat some items as new without fitting again: gives about what `fit` would have learned if the items
+   * that are NONE here had no feedback. A source that only looks items up by row does not need it.
+   */
   refit?(fitted: Fitted, graph: UserItemGraph, items: readonly Node[]): Fitted;
   /** Turns the items and terms in what it learned into nodes, as plain data again. Without it, `walk` gets what `fit` gave. */
   load?(fitted: Fitted, items: PlacedTerms, terms: Dictionary): Loaded;
-  /** Undefined where it has no path for this profile. */
+  /** Sets up its paths for one request. It may give undefined where it has none. */
   walk(context: ScoringContext, loaded?: Loaded): Walk | undefined;
 }

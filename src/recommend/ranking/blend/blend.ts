@@ -12,9 +12,9 @@ import { BLOCKS, FIRST_HISTORY_BLOCK, Layout, type Segment } from './parameters.
 export interface Blend {
   /** By input of the mix. An input may be switched off. */
   readonly sources: readonly (Source | undefined)[];
-  /** If so, it is the last input, every item has a score, and only the candidates are given theirs. */
+  /** Whether popularity is its last input. Every item then has a score, and only the candidates are given theirs. */
   readonly countsPopularity: boolean;
-  /** Training spreads each source over all units. Otherwise each feeds one. */
+  /** Whether training set its weights, which spreads each source over all units. Otherwise each feeds one. */
   readonly isFitted: boolean;
   readonly moments: LearnedBlend['moments'];
   /** By input, then by weight group. Undefined leaves every group at 1. */
@@ -33,7 +33,7 @@ const PROFILE_FACTORS = [1, 0.4, 0.25, 0.25, 0.25];
 export const AUTO_SOURCES = INPUTS.map(({ source }) => source);
 export const AUTO_LAYOUT = new Layout(INPUTS.length, Object.keys(UNITS).length);
 
-/** `spill` is how much of each input the other units get. */
+/** The parameters before training. `spill` is how much of each input the other units get. */
 export function usualParameters(spill = 0): Float64Array {
   const parameters = new Float64Array(BLOCKS * AUTO_LAYOUT.size);
   const units = Object.keys(UNITS) as Unit[];
@@ -67,7 +67,7 @@ export function untrainedParameters(): Float64Array {
 const NO_MOMENTS = { item: [], person: [] };
 const LETDOWN_WEIGHT = 0.02;
 
-/** `groups` are the names of the weight groups from 1 on. */
+/** The blend of AUTO. `groups` are the names of the weight groups from 1 on. */
 export function autoBlend(groups: readonly Term[], learned?: Partial<LearnedBlend>): Blend {
   const { parameters = usualParameters(), weights = [], moments = NO_MOMENTS } = learned ?? {};
   const usual = Float64Array.of(1, ...groups.map((group) => (LETDOWNS.includes(group) ? LETDOWN_WEIGHT : 1)));

@@ -27,7 +27,7 @@ export function writeItemCovariates(
   into[offset + 3] = logOf(features.mentions(aliases.canonical(item)));
 }
 
-/** The same as z-scores. Without moments, nothing is written. */
+/** Writes an item's covariates as z-scores. An unfitted blend has no moments, and then nothing is written. */
 export function writeZScores(
   graph: UserItemGraph,
   item: Node,
@@ -56,7 +56,7 @@ const MAX_Z_SCORE = 1.5;
 export const zScore = (measure: number, { mean, spread }: Moments): number =>
   Math.max(-MAX_Z_SCORE, Math.min(MAX_Z_SCORE, (measure - mean) / spread || 0));
 
-/** Without moments, nothing is measured. */
+/** The z-scores of what `measure` gives. It is not called where there are no moments. */
 export const zScores = (moments: readonly Moments[], measure: () => readonly number[]): number[] =>
   moments.length > 0 ? measure().map((value, n) => zScore(value, moments[n])) : [];
 

@@ -13,7 +13,7 @@ export const SEGMENTS = 2 * REPEAT;
 
 export type UserSegment = Pick<Segment, 'history' | 'userZScores' | 'hasCart'>;
 
-/** With what the flags of an item tell. */
+/** The segment of one person and an item with these flags. */
 export const segmentOf = ({ history, userZScores, hasCart }: UserSegment, flags: number): Segment => ({
   history,
   userZScores,
