@@ -88,14 +88,16 @@ it('lists that are changed while they are being shared, by two at a time, come o
     const model = range(10).map((list) => range(list < 8 ? 30_000 : 0));
     model.forEach((targets, list) => targets.forEach((target) => lists.add(list, target, list)));
     const sharing = [lists.share(), lists.share()];
+    // Later changes can use up the spare room, and then the lists are this thread's alone again.
+    let bufferAtTheEnd;
     changes.forEach(([list, adds, run], n) => {
-      sharing[run]?.next();
+      if (sharing[run]?.next().done) bufferAtTheEnd ??= lists.targets.buffer;
       if (adds) lists.add(list, model[list][model[list].push(40_000 + n) - 1], list);
       else if (model[list].length > 0) lists.remove(list, model[list].shift());
     });
     sharing.forEach(atOnce);
     const copy = handedOver(lists, new Adjacency());
-    expect(copy.targets.buffer).toBeInstanceOf(SharedArrayBuffer);
+    expect(bufferAtTheEnd ?? copy.targets.buffer).toBeInstanceOf(SharedArrayBuffer);
     expect(model.map((_, list) => copy.targetsOf(list).toSorted().join())).toEqual(model.map(String));
   });
 });
