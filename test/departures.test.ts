@@ -142,7 +142,7 @@ describe('removed feedback', () => {
     await before.write('removeFeedback(user: "early", item: "tea")');
     await before.engine.close();
     const { write, upload, history } = await shopOf(await openEngine(data));
-    expect((await upload('b.csv', orders(...rows('early')))).skipReasons).toEqual(['feedback that was removed: 1.']);
+    expect((await upload('b.csv', orders(...rows('early')))).skipReasons).toEqual(['feedback that was removed: 1']);
     await write('mergeUsers(from: "early", into: "ann")');
     await upload('c.csv', orders(...rows('ann')));
     expect(await history('ann')).toEqual(['CONSUME jam']);

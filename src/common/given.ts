@@ -2,5 +2,7 @@
 export function given<T>(input: T): T {
   if (Array.isArray(input)) return input.map(given) as T;
   if (typeof input !== 'object' || input === null || input instanceof Date) return (input ?? undefined) as T;
-  return Object.fromEntries(Object.entries(input).map(([name, value]) => [name, given(value)])) as T;
+  const copy = { ...input };
+  for (const name in copy) copy[name] = given(copy[name]);
+  return copy;
 }

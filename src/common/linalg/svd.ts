@@ -96,6 +96,39 @@ export function dotProduct(a: Float32Array, from: number, b: Float32Array, offse
   return first + second + third + fourth;
 }
 
+/** The product of one vector with each of those at `offsets`. Four at a time, so that it is read a quarter as often. */
+export function dotProducts(
+  one: Float32Array,
+  vectors: Float32Array,
+  offsets: readonly number[],
+  into: Float64Array,
+): void {
+  const { length } = one;
+  let n = 0;
+  for (; n + 4 <= offsets.length; n += 4) {
+    const p = offsets[n];
+    const q = offsets[n + 1];
+    const r = offsets[n + 2];
+    const s = offsets[n + 3];
+    let first = 0;
+    let second = 0;
+    let third = 0;
+    let fourth = 0;
+    for (let k = 0; k < length; k++) {
+      const part = one[k];
+      first += part * vectors[(p + k) | 0];
+      second += part * vectors[(q + k) | 0];
+      third += part * vectors[(r + k) | 0];
+      fourth += part * vectors[(s + k) | 0];
+    }
+    into[n] = first;
+    into[n + 1] = second;
+    into[n + 2] = third;
+    into[n + 3] = fourth;
+  }
+  for (; n < offsets.length; n++) into[n] = dotProduct(one, 0, vectors, offsets[n], length);
+}
+
 /** The weighted sum of the vectors at these offsets. Four factors at a time, so that each sum is written once. */
 export function combination(
   weights: readonly number[],

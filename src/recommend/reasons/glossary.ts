@@ -5,6 +5,7 @@ import { isBand } from '../../knowledge/index/features/bands.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import { propertyName } from '../../knowledge/index/identity/property-names.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
+import { FloatColumn } from '../../knowledge/index/tables/column.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import {
   kindOfClass,
@@ -43,15 +44,19 @@ interface Names {
   readonly ofProperties: Map<Node, string>;
 }
 
+const noNames = (): Names => ({ ofNodes: new Map(), ofProperties: new Map() });
+
 /** A request may ask for any language, so names are kept in only so many. */
 const LANGUAGES_KEPT = 8;
 
 /** What sentences need to know of properties, facts and items. It lasts until the catalogue changes. */
 export class Glossary {
   readonly #meanings = new Map<Node, { meaning?: Meaning }>();
-  readonly #saliences = new Map<Feature, number>();
+  /** 0 for a feature that has not been judged, and -1 for one without salience. */
+  readonly #saliences = new FloatColumn();
   readonly #resources = new Map<Node, ItemKind>();
-  readonly #names = new Map<string | undefined, Names>();
+  readonly #usualNames = noNames();
+  readonly #names = new Map<string, Names>();
 
   constructor(private readonly graph: UserItemGraph) {}
 
@@ -64,7 +69,8 @@ export class Glossary {
 
   /** How much it says that two items share this fact. 0 for one that no sentence may name. */
   salienceOf(feature: Feature): number {
-    return this.#saliences.get(feature) ?? memo(this.#saliences, feature, () => this.#judge(feature));
+    if (this.#saliences.get(feature) === 0) this.#saliences.set(feature, this.#judge(feature) || -1);
+    return Math.max(0, this.#saliences.get(feature));
   }
 
   /** Whether a sentence may say that something has this value for this property. */
@@ -114,8 +120,9 @@ export class Glossary {
   }
 
   #namesIn(language?: string): Names {
+    if (!language) return this.#usualNames;
     if (this.#names.size > LANGUAGES_KEPT) this.#names.clear();
-    return memo(this.#names, language, () => ({ ofNodes: new Map(), ofProperties: new Map() }));
+    return memo(this.#names, language, noNames);
   }
 
   #judge(feature: Feature): number {

@@ -1,72 +1,56 @@
-import { cachedByNode } from '../../knowledge/index/caches.js';
-import type { Feature } from '../../knowledge/index/features/features.js';
-import type { ItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
-import { directionOf, type Direction } from '../../knowledge/naming/meanings.js';
 import { mainPredicate, reversed, stepsOut } from '../paths/path.js';
-import { isRejected, seedWeightOf, seedWording, stepToSeed } from '../profile/profile.js';
-import type { ScoringContext } from './context.js';
+import { isRejected, seedWording, stepToSeed } from '../profile/profile.js';
 import type { Source } from './source.js';
+import { statedLinksOf } from './stated-links.js';
 
-/** What more items name is a category to them, and shared facts cover it. */
-const MOST_LINKS = 2000;
-
-/** Each link is this many numbers: the item, the feature (negative where it is the item that names the seed), the strength. */
-const WIDTH = 3;
-
-/** After part 3 comes part 4. The way back to part 2 counts this much of that. */
-const BACKWARDS = 0.5;
-
-const linksOf = cachedByNode(
-  ['facts', 'features'],
-  ({ features, aliases, items, roles }: ItemGraph, seed: Node): number[] => {
-    const factorOf = (feature: Feature, back: Direction) =>
-      directionOf(roles.words(features.propertyPath.get(feature))) === back ? BACKWARDS : 1;
-    const { holders } = features;
-    const links: number[] = [];
-    features.forEach(seed, (feature, strength) => {
-      for (const item of aliases.representativesAround(features.value.get(feature)))
-        if (items.has(item)) links.push(item, feature, strength * factorOf(feature, 'earlier'));
-    });
-    for (const feature of features.withValue(aliases.canonical(seed))) {
-      if (holders.count(feature) > MOST_LINKS) continue;
-      for (let n = holders.start(feature); n < holders.end(feature); n++)
-        links.push(holders.targets[n], -feature, holders.weights[n] * factorOf(feature, 'later'));
-    }
-    return links;
-  },
-);
-
-const withoutRejected = ({ graph, profile }: ScoringContext, links: readonly number[]) =>
-  links.filter((_, n) => !isRejected(graph, profile, Math.abs(links[n - (n % WIDTH) + 1])));
+/** Some of one seed's links, from `first` to `end`. */
+interface Run {
+  readonly anchor: Node;
+  readonly weight: number;
+  readonly first: number;
+  readonly end: number;
+}
 
 /** Seed → item, by a fact in either direction: a sequel, an associated band. The more links a seed has, the less each says. */
 export const directLinks: Source = {
   name: 'directLinks',
   kind: 'DIRECT_LINK',
   walk(context) {
-    const { graph, profile } = context;
-    const starts: { anchor: Node; weight: number; links: readonly number[] }[] = [];
-    for (const seed of context.seeds) {
-      const all = seed.weight === 0 ? [] : linksOf(graph, seed.item);
-      const links = profile.rejected.size > 0 ? withoutRejected(context, all) : all;
-      if (links.length > 0)
-        starts.push({ anchor: seed.item, weight: seedWeightOf(seed) / Math.sqrt(links.length / WIDTH), links });
+    const { graph, profile, workspace } = context;
+    const links = statedLinksOf(graph);
+    const runs: Run[] = [];
+    for (const { seed, weight } of context.weightedSeeds) {
+      const anchor = seed.item;
+      const first = links.start(anchor);
+      const end = links.end(anchor);
+      if (profile.rejected.size > 0) {
+        const places = Array.from({ length: end - first }, (_, n) => first + n);
+        const open = places.filter((n) => !isRejected(graph, profile, Math.abs(links.features[n])));
+        for (const n of open) runs.push({ anchor, weight: weight / Math.sqrt(open.length), first: n, end: n + 1 });
+      } else if (end > first) runs.push({ anchor, weight: weight / Math.sqrt(end - first), first, end });
     }
-    if (starts.length === 0) return undefined;
+    if (runs.length === 0) return undefined;
+    const { targets, strengths, features } = links;
     return {
       nominate(candidates) {
-        for (const { weight, links } of starts)
-          for (let n = 0; n < links.length; n += WIDTH) candidates.add(links[n] | 0, weight * links[n + 2]);
+        for (const { weight, first, end } of runs) candidates.addAll(targets, strengths, first, end, weight);
         return true;
       },
       follow({ index }, sink) {
-        for (const { anchor, weight, links } of starts) {
-          for (let n = 0; n < links.length; n += WIDTH) {
-            const slot = index[links[n] | 0] - 1;
-            if (slot < 0) continue;
-            const key = links[n + 1] | 0;
-            sink.add(slot, weight * links[n + 2], context.groupOf(Math.abs(key)), anchor, key, Math.abs(key));
+        for (const { anchor, weight, first, end } of runs) {
+          const count = workspace.findHits(targets, first, end, index);
+          for (let hit = 0; hit < count; hit++) {
+            const n = workspace.hits[hit];
+            const feature = Math.abs(features[n]);
+            sink.add(
+              index[targets[n]] - 1,
+              weight * strengths[n],
+              context.groupOf(feature),
+              anchor,
+              features[n],
+              feature,
+            );
           }
         }
       },

@@ -27,15 +27,19 @@ export function choicesOf(context: ScoringContext, anchor: Node, everybody: read
   const { byUser } = graph.interactions;
   const members = everybody.filter(({ node }) => byUser.count(node) <= MOST_CHOICES);
   const most = members.length - minGroupSize;
-  const group = { anchor, items: [] as Node[], weights: [] as number[], people: [] as number[] };
-  if (most < minGroupSize) return group;
+  if (most < minGroupSize) return { anchor, items: [], weights: [], people: [] };
   const total = members.reduce((sum, { weight }) => sum + weight, 0) * (1 + SHRINKAGE / members.length);
   const { size, keys, sums, people } = workspace.choices.of(context, members, byUser, graph.terms.size, CHOICE_GAIN);
+  const group = {
+    anchor,
+    items: new Array<Node>(size),
+    weights: new Array<number>(size),
+    people: new Array<number>(size),
+  };
   for (let slot = 0; slot < size; slot++) {
-    const counted = Math.min(most, people[slot]);
-    group.items.push(keys[slot]);
-    group.weights.push((strength * sums[slot] * counted) / people[slot] / total);
-    group.people.push(counted);
+    group.items[slot] = keys[slot];
+    group.people[slot] = Math.min(most, people[slot]);
+    group.weights[slot] = (strength * sums[slot] * group.people[slot]) / people[slot] / total;
   }
   return group;
 }

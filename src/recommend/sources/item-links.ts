@@ -86,7 +86,7 @@ export function linkWalk(context: ScoringContext, starts: readonly Start[], mean
         const first = table.starts[row];
         const end = Math.min(table.starts[row + 1], first + most);
         isAll &&= end === table.starts[row + 1];
-        for (let n = first; n < end; n++) candidates.add(targets[n], weight * weights[n]);
+        candidates.addAll(targets, weights, first, end, weight);
       }
       return isAll;
     },

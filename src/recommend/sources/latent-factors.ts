@@ -3,7 +3,7 @@ import { kthLargest, memo } from '../../common/collections.js';
 import { solveColumns } from '../../common/linalg/conjugate-gradients.js';
 import { nearestNeighbours } from '../../common/linalg/nearest-neighbours.js';
 import { lengthsOf, multiplied, SparseBuilder, transposed, type Sparse } from '../../common/linalg/sparse.js';
-import { addScaled, combination, dotProduct, singularVectors } from '../../common/linalg/svd.js';
+import { addScaled, combination, dotProduct, dotProducts, singularVectors } from '../../common/linalg/svd.js';
 import { stablyRounded } from '../../common/precision.js';
 import type { FeatureName } from '../../knowledge/definitions/learned.js';
 import { cached } from '../../knowledge/index/caches.js';
@@ -193,7 +193,6 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
 
   // What somebody has rejected moves the items for them alone.
   const places = profile.rejected.size > 0 ? new Map<Node, Float32Array>() : predictedPlacesOf(graph, factors);
-  const terms = pulls.slice();
   return {
     claim: 'likeness',
     nominate:
@@ -224,9 +223,12 @@ function walk(context: ScoringContext, method: Factorisation, factors?: LoadedFa
           continue;
         }
         // The total is the sum of a term for each seed. The others only lessen or raise the strongest.
+        const terms = context.workspace.zeros(2 * seeds.length);
+        dotProducts(place.subarray(offset, offset + rank), vectors, offsets, terms);
         for (let n = 0; n < seeds.length; n++)
-          terms[n] = n === own ? 0 : stablyRounded(pulls[n] * dotProduct(vectors, offsets[n], place, offset, rank));
-        const least = Math.max(Number.MIN_VALUE, seeds.length > ANCHORS ? kthLargest(terms.slice(), ANCHORS) : 0);
+          terms[n] = terms[seeds.length + n] = n === own ? 0 : stablyRounded(pulls[n] * terms[n]);
+        const copy = terms.subarray(seeds.length, 2 * seeds.length);
+        const least = Math.max(Number.MIN_VALUE, seeds.length > ANCHORS ? kthLargest(copy, ANCHORS) : 0);
         let gains = 0;
         for (let n = 0; n < seeds.length; n++) if (terms[n] >= least) gains += terms[n];
         for (let n = 0; n < seeds.length; n++)

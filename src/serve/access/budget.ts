@@ -5,6 +5,7 @@ const TIME_LIMITS: TimeLimits = { soft: 250, hard: 2000 };
 const MAX_ANSWER_MEGABYTES = 4;
 /** About how many characters of an answer each takes, beside its text. */
 const CHARACTERS = { field: 20, entry: 4, error: 4000 };
+const SHORT_LIST = 20;
 
 const lengthOf = (value: unknown) => (typeof value === 'string' ? value.length : 0);
 
@@ -21,10 +22,14 @@ export class Budget extends Deadline {
       this.refuse(`An answer can be at most ${MAX_ANSWER_MEGABYTES} MB.`);
   }
 
-  /** It ends with a refusal, so that the rest of a long list does not fail entry by entry. */
-  *entriesOf(list: readonly unknown[]): Generator {
+  /** A long list ends with a refusal, so that the rest of it does not fail entry by entry. */
+  entriesOf(list: readonly unknown[]): Iterable<unknown> {
+    for (const entry of list) this.grow(CHARACTERS.entry + lengthOf(entry));
+    return list.length > SHORT_LIST ? this.#untilRefusal(list) : list;
+  }
+
+  *#untilRefusal(list: readonly unknown[]): Generator {
     for (const entry of list) {
-      this.grow(CHARACTERS.entry + lengthOf(entry));
       if (this.refusal) return;
       yield entry;
     }

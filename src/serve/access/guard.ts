@@ -43,10 +43,11 @@ const scopes = new WeakMap<ReadContext, AccessScope>();
 /** A backend has the public's scope until a field names a user, and from there on theirs. */
 function scopeOf(context: ReadContext, isRoot: boolean, namedUser: unknown): AccessScope {
   const { engine, caller } = context;
-  let scope = (!isRoot && scopes.get(context)) || new AccessScope(engine.graph, caller);
+  const known = isRoot ? undefined : scopes.get(context);
+  let scope = known ?? new AccessScope(engine.graph, caller);
   if (caller.role === 'backend' && typeof namedUser === 'string' && scope.caller.user === undefined)
     scope = new AccessScope(engine.graph, actingFor(engine.graph, namedUser));
-  scopes.set(context, scope);
+  if (scope !== known) scopes.set(context, scope);
   return scope;
 }
 
@@ -97,8 +98,10 @@ function screening(type: GraphQLOutputType, screen: Required<Pick<Screen, 'pass'
   if (isListType(nullable)) {
     const pass = screening(nullable.ofType, screen, true);
     const keepsPlaces = !isNonNullType(nullable.ofType);
-    return (results, scope) =>
-      (results as unknown[] | undefined)?.map((one) => pass(one, scope)).filter((one) => keepsPlaces || one);
+    return (results, scope) => {
+      const passed = (results as unknown[] | undefined)?.map((one) => pass(one, scope));
+      return keepsPlaces || passed?.every(Boolean) ? passed : passed?.filter(Boolean);
+    };
   }
   return (result, scope) => {
     if (!result || result instanceof Error) return result;
@@ -127,8 +130,9 @@ function guarded(type: string, field: Field, { roles, args, check }: Rule, clear
   const screen = isForUntrusted ? screeningOf(field) : undefined;
   // The scope goes with a request for objects, so that they can be counted, paged and worded within it.
   const takesScope = type !== 'Mutation' && field.args.length > 0 && !isLeafType(getNamedType(field.type));
-  const userArgument = field.args.find((one) => args?.[one.name] === ownUser)?.name ?? '';
+  const userArgument = field.args.find((one) => args?.[one.name] === ownUser)?.name;
   const isScoped = Boolean(clear ?? screen ?? check) || takesScope;
+  const isRoot = type === 'Query' || type === 'Mutation';
   if (!isScoped && (['user', 'backend', 'public', 'feed'] as const).every((role) => roles.includes(role)))
     return undefined;
 
@@ -137,11 +141,7 @@ function guarded(type: string, field: Field, { roles, args, check }: Rule, clear
     if (role !== 'admin' && !roles.includes(role))
       throw forbidden(`${name} needs ${[...roles, 'admin' as const].map((one) => CREDENTIALS[one]).join(' or ')}.`);
     if (role === 'admin' || role === 'feed' || !isScoped) return resolve(root, sent, context, info);
-    const scope = scopeOf(
-      context,
-      type === 'Query' || type === 'Mutation',
-      (sent as Record<string, unknown>)[userArgument],
-    );
+    const scope = scopeOf(context, isRoot, userArgument && (sent as Record<string, unknown>)[userArgument]);
     const cleared = (clear ? clear(given(sent), scope) : sent) as object;
     const answer = (checked: object) => resolve(root, takesScope ? { ...checked, scope } : checked, context, info);
     const result = check ? check(scope, cleared as never, answer as never) : answer(cleared);

@@ -3,6 +3,7 @@ import readBody from 'raw-body';
 import { badInput, SemrecError } from '../../common/errors.js';
 
 const MAX_BODY_MEGABYTES = 16;
+const UTF_8 = new TextDecoder('utf-8', { fatal: true });
 
 export async function bodyOf(request: IncomingMessage, megabytes = MAX_BODY_MEGABYTES): Promise<string> {
   if (!/^(identity)?$/i.test(request.headers['content-encoding'] ?? ''))
@@ -14,7 +15,7 @@ export async function bodyOf(request: IncomingMessage, megabytes = MAX_BODY_MEGA
       : badInput(error.message);
   });
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return UTF_8.decode(bytes);
   } catch {
     throw badInput('The request is not UTF-8 text.');
   }

@@ -16,9 +16,11 @@ export const DECLARED_ARGUMENTS = Object.entries(ARGUMENTS) as [ArgumentName, Ar
 
 export const USUAL_FIRST = 10;
 
+const DECLARATIONS = new Map<string, ArgumentDeclaration>(DECLARED_ARGUMENTS);
+
 export function checkRequest(request: ArgumentsOf<ArgumentGroup>): void {
-  for (const [name, { type, max }] of DECLARED_ARGUMENTS) {
-    const value = request[name];
+  for (const [name, value] of Object.entries(request)) {
+    const { type, max } = DECLARATIONS.get(name) ?? {};
     if (max === undefined || value === undefined) continue;
     if (Array.isArray(value) || typeof value === 'string') checkCount(`the length of ${name}`, value.length, max);
     else if (type === 'Int') checkCount(name, Number(value), max);

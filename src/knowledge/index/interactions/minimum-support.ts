@@ -29,15 +29,17 @@ export function supportedGroups<T>(
     .filter(({ length }) => length >= population.minGroupSize);
 }
 
+/** `Math.min` would branch, and which way cannot be predicted. */
+const atMostOne = (share: number) => 0.5 * (1 + share - Math.abs(1 - share));
+
 /** What a group of people chose, item by item, with no trace of who chose what. Good until it is next filled. */
 export class GroupChoices extends Accumulator {
   /** By slot: how many stand behind the item. */
   people = new Int32Array(0);
   /** By slot: the largest `minGroupSize` under which its sum would be the same. */
   support = new Int32Array(0);
-  // By item, for the members of one kind. All zero between calls.
-  #counts = new Int32Array(0);
-  #totals = new Float64Array(0);
+  /** For the members of one kind: each item's count, and beside it its total. All zero between calls. */
+  #tallies = new Float64Array(0);
   #touched = new Int32Array(0);
 
   /** `lists` has items below `range`. A weight in it counts `gain` times, up to 1, and not at all unless it is positive. */
@@ -45,8 +47,7 @@ export class GroupChoices extends Accumulator {
     this.reset(range);
     this.people = withRoomFor(this.people, range);
     this.support = withRoomFor(this.support, range);
-    this.#counts = withRoomFor(this.#counts, range);
-    this.#totals = withRoomFor(this.#totals, range);
+    this.#tallies = withRoomFor(this.#tallies, 2 * range);
     this.#touched = withRoomFor(this.#touched, range);
     for (const group of supportedGroups(population, members, ({ node }) => node))
       this.#keepSupported(this.#addUp(group, lists, gain), population.minGroupSize);
@@ -76,8 +77,7 @@ export class GroupChoices extends Accumulator {
   /** Tells how many items it touched. */
   #addUp(group: readonly Weighted[], lists: Lists, gain: number): number {
     const { targets, weights } = lists;
-    const counts = this.#counts;
-    const totals = this.#totals;
+    const tallies = this.#tallies;
     const touched = this.#touched;
     let size = 0;
     for (const { node, weight } of group) {
@@ -87,27 +87,34 @@ export class GroupChoices extends Accumulator {
         const item = targets[n];
         // Whether an item is new cannot be predicted, so it is counted without a branch.
         touched[size] = item;
-        size += +(counts[item]++ === 0);
-        totals[item] += choice < 1 ? weight * choice : weight;
+        size += +(tallies[2 * item]++ === 0);
+        tallies[2 * item + 1] += weight * atMostOne(choice);
       }
     }
     return size;
   }
 
-  #keepSupported(touched: number, minGroupSize: number): void {
-    const counts = this.#counts;
-    const totals = this.#totals;
-    for (let n = 0; n < touched; n++) {
-      const item = this.#touched[n];
-      const count = counts[item];
-      if (count >= minGroupSize) {
-        const isNew = !this.has(item);
-        const slot = this.include(item);
-        this.sums[slot] += totals[item];
-        this.people[slot] = isNew ? count : this.people[slot] + count;
-        this.support[slot] = isNew ? count : Math.min(count, this.support[slot]);
-      }
-      counts[item] = totals[item] = 0;
+  #keepSupported(size: number, minGroupSize: number): void {
+    const tallies = this.#tallies;
+    const touched = this.#touched;
+    let supported = 0;
+    // The supported ones move to the front and the others are cleared, again without a branch.
+    for (let n = 0; n < size; n++) {
+      const item = (touched[supported] = touched[n]);
+      const isSupported = +(tallies[2 * item] >= minGroupSize);
+      supported += isSupported;
+      tallies[2 * item] *= isSupported;
+      tallies[2 * item + 1] *= isSupported;
+    }
+    for (let n = 0; n < supported; n++) {
+      const item = touched[n];
+      const count = tallies[2 * item];
+      const isNew = !this.has(item);
+      const slot = this.include(item);
+      this.sums[slot] += tallies[2 * item + 1];
+      this.people[slot] = isNew ? count : this.people[slot] + count;
+      this.support[slot] = isNew ? count : Math.min(count, this.support[slot]);
+      tallies[2 * item] = tallies[2 * item + 1] = 0;
     }
   }
 }

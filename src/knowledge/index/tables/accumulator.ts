@@ -57,6 +57,21 @@ export class Accumulator extends Slots {
     this.sums[this.include(key)] += amount;
   }
 
+  /** Adds the amounts from `start` to `end`, each times `scale`, to the keys at the same places. */
+  addAll(some: Int32Array, amounts: Float32Array, start: number, end: number, scale: number): void {
+    const { index, keys, sums } = this;
+    let { size } = this;
+    for (let n = start; n < end; n++) {
+      // Whether a key is new cannot be predicted, so it gets its slot without a branch.
+      const key = some[n];
+      const isNew = +(index[key] === 0);
+      keys[size] = key;
+      size += isNew;
+      sums[(index[key] += isNew * size) - 1] += scale * amounts[n];
+    }
+    this.size = size;
+  }
+
   get(key: number): number {
     return this.has(key) ? this.sums[this.index[key] - 1] : 0;
   }
