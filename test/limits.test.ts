@@ -115,9 +115,11 @@ it('limits each caller apart, believes a proxy only when told to, and leaves key
 });
 
 it('gives one address ten visitors a minute', async () => {
-  const { errors } = await clientOf((await films()).url, null).post(
+  const response = await clientOf((await films()).url, null).send(
     `mutation { ${times(11, (n) => `v${n}: newVisitor { user }`)} }`,
   );
+  const { errors } = await response.json();
+  expect([response.status, Number(response.headers.get('retry-after')) > 0]).toEqual([429, true]);
   expect(errors).toMatchObject([{ path: ['v10'], extensions: { code: 'RATE_LIMITED' } }]);
 });
 

@@ -152,22 +152,83 @@ it('replaces a thread that dies, and the new one has every write', async () => {
   expect([await labels(), await metric('threads_replaced')]).toEqual([new Set(['After']), THREADS]);
 });
 
-it('answers others while a query holds a thread, and fails only that query when the thread dies', async () => {
+const similar = (inner) => `similarItems(first: 1000) { nodes { item { ${inner} } } }`;
+const ENDLESS = `items(first: 1000) { nodes { ${similar(similar('id'))} } }`;
+
+async function productsOnTwoThreads() {
   const engine = await openEngine();
   await engine.import(await readFiles([generateProducts(scratch(), { items: 1500, links: 5 })], {}), {
     itemClasses: [ITEM_CLASS],
   });
-  const { admin, workers } = await serveOnThreads(engine, { threads: 2 });
-  const similar = (inner) => `similarItems(first: 1000) { nodes { item { ${inner} } } }`;
-  let isOver = false;
-  const endless = admin
-    .refusal(`{ items(first: 1000) { nodes { ${similar(similar('id'))} } } }`)
-    .finally(() => (isOver = true));
-  for (const id of range(30))
-    expect(await admin.ask(`{ item(id: "${id}") { id } }`)).toEqual({ item: { id: `${id}` } });
-  expect(isOver).toBe(false);
+  return serveOnThreads(engine, { threads: 2 });
+}
+
+it.each(['', 'training { state }'])(
+  'answers others while a query holds a thread, and fails only that query when the thread dies %s',
+  async (beside) => {
+    const { admin, workers } = await productsOnTwoThreads();
+    let isOver = false;
+    const endless = admin.refusal(`{ ${ENDLESS} ${beside} }`).finally(() => (isOver = true));
+    for (const id of range(30))
+      expect(await admin.ask(`{ item(id: "${id}") { id } }`)).toEqual({ item: { id: `${id}` } });
+    expect(isOver).toBe(false);
+    await Promise.all(workers.map((worker) => worker.terminate()));
+    expect(await endless).toMatch(/^UNAVAILABLE/);
+  },
+);
+
+it('does not begin a query whose caller has gone', async () => {
+  const { admin, workers, metric } = await productsOnTwoThreads();
+  const leaving = new AbortController();
+  const headers = { 'content-type': 'application/json', authorization: `Bearer ${KEY}` };
+  const body = JSON.stringify({ query: `{ ${ENDLESS} }` });
+  const asked = range(6).map(() =>
+    fetch(`${admin.url}/graphql`, { method: 'POST', headers, body, signal: leaving.signal }),
+  );
+  await expect.poll(() => metric('queries_waiting'), { timeout: 60_000 }).toBe(4);
+  leaving.abort();
+  await Promise.allSettled(asked);
   await Promise.all(workers.map((worker) => worker.terminate()));
-  expect(await endless).toMatch(/^UNAVAILABLE/);
+  expect(await admin.ask('{ item(id: "1") { id } }')).toEqual({ item: { id: '1' } });
+  expect(await metric('request_seconds_count{route="/graphql",role="admin",status="499"}')).toBe(4);
+});
+
+it('answers a query that needs both the writer and a reader as one thread does', async () => {
+  const engine = await engineWith(FILMS);
+  const [{ admin }, alone] = [await serveOnThreads(engine), await serve(engine, { threads: 1 })];
+  const query = `query ($id: ID!, $first: Int!, $skips: Boolean!) {
+      a: item(id: $id) { id } training @skip(if: $skips) { state } ...More b: settings { minGroupSize }
+      ... on Query { __typename items(first: $first) { totalCount } } }
+    fragment More on Query { scenarios { name } c: item(id: $id) { label } }`;
+  const answerOf = async (client, ...request) => {
+    const response = await client.send(...request);
+    return [response.status, await response.text()];
+  };
+  const usual = { id: 'alien', first: 1, skips: false };
+  for (const request of [
+    ...[{}, { skips: true }, { first: -1 }, { id: null }, {}, {}].map((odd) => [query, { ...usual, ...odd }]),
+    ['{ item(id: "alien") { id } experiment(scenario: "none") { scenario } }'],
+  ])
+    expect(await answerOf(admin, ...request)).toEqual(await answerOf(alone, ...request));
+  expect(Object.keys(await admin.ask(query, usual)).join(' ')).toBe('a training scenarios c b __typename items');
+});
+
+it('soon gives the same trends on every thread, whenever each last counted', async () => {
+  const engine = await engineWith(FILMS);
+  const { admin } = await serveOnThreads(engine);
+  const choose = (item, people) =>
+    engine.execute({
+      type: 'recordFeedback',
+      feedback: range(people).map((n) => ({ user: `${item}${n}`, item, kind: 'VIEW', at: 1.7e12 })),
+    });
+  const rising = async () =>
+    (await admin.ask('{ recommendations(strategy: TRENDING) { nodes { item { id } } } }')).recommendations.nodes
+      .map(({ item }) => item.id)
+      .join();
+  await choose('alien', 400);
+  expect(await rising()).toBe('alien');
+  await choose('titanic', 3);
+  await expect.poll(async () => new Set(await everywhere(rising))).toEqual(new Set(['alien,titanic']));
 });
 
 it('counts requests, lists and rates exactly', async () => {
@@ -178,7 +239,8 @@ it('counts requests, lists and rates exactly', async () => {
   // A slow query counts as several, and on a busy machine any may be slow.
   expect(answered).toBeLessThanOrEqual(25);
   expect(answered).toBeGreaterThan(0);
-  expect((await admin.ask('{ report { lists } }')).report).toEqual([{ lists: 60 + answered }]);
+  for (const { report } of await everywhere(() => admin.ask('{ report { lists } }')))
+    expect(report).toEqual([{ lists: 60 + answered }]);
   const count = (role, status) => metric(`request_seconds_count{route="/graphql",role="${role}",status="${status}"}`);
   expect([await count('public', 200), await count('none', 429)]).toEqual([answered, 40 - answered]);
   expect(await ask(clientOf(admin.url, await tokenOf('ada')), 1)).toMatchObject([{ data: {} }]);

@@ -19,6 +19,30 @@ export function cached<G extends HasCaches, T>(
   return (graph) => (byGraph.get(graph.caches) ?? addTo(graph)).value;
 }
 
+/** Making a summary of them takes about a hundredth as long. */
+const STATEMENTS_A_MS_OF_LAG = 100;
+
+/**
+ * A summary that is too slow to make after every write. It catches up after a while that grows with the data, or at
+ * once where it `isFarBehind`. So threads that made theirs at different moments soon agree.
+ */
+export function lagging<G extends HasCaches & { readonly statementCount: number }, T>(
+  dependsOn: readonly Dependency[],
+  create: (graph: G) => T,
+  isFarBehind?: (summary: T) => boolean,
+): (graph: G) => T {
+  const fresh = (graph: G) => ({ summary: create(graph), madeAt: Date.now(), isBehind: false });
+  const entryOf = cached(dependsOn, fresh, (entry) => {
+    entry.isBehind = true;
+    return isFarBehind?.(entry.summary) ? 'stale' : 'unchanged';
+  });
+  return (graph) => {
+    const entry = entryOf(graph);
+    const isDue = entry.isBehind && Date.now() - entry.madeAt >= graph.statementCount / STATEMENTS_A_MS_OF_LAG;
+    return (isDue ? Object.assign(entry, fresh(graph)) : entry).summary;
+  };
+}
+
 /** Counted in the elements of its lists. Each thread has its own. */
 const MAX_SIZE = 100_000;
 

@@ -1,22 +1,18 @@
 import { memo } from '../../common/collections.js';
-import { cached } from '../../knowledge/index/caches.js';
+import { lagging } from '../../knowledge/index/caches.js';
 import type { Feature, Features } from '../../knowledge/index/features/features.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { topByWeight } from '../../knowledge/index/tables/top-by-weight.js';
 
 const MOST_HOLDERS = 2000;
-/** A choice stands until the number of holders has changed by this share. */
+/** A choice may lag only until the number of holders has changed by this share. */
 const DRIFT = 0.01;
 
 type Choices = Map<Feature, { readonly count: number; readonly nodes: readonly Node[] }>;
 
-/** A write leaves them as they are. They depend on the interactions so that none reaches a fold that must not see it. */
-const choicesIn = cached(
-  ['interactions'],
-  () => new Map<Features, Choices>(),
-  () => 'unchanged',
-);
+/** They depend on the interactions also so that none reaches a fold that must not see it. */
+const choicesIn = lagging(['facts', 'features', 'words', 'interactions'], () => new Map<Features, Choices>());
 
 /**
  * The holders of a feature, or where they are very many, those with the most feedback. So a category of half a million

@@ -1,4 +1,5 @@
 import { memo } from '../../common/collections.js';
+import { Mutex } from '../../common/scheduling/mutex.js';
 import { paced } from '../../common/scheduling/pacing.js';
 import { audienceHash } from '../../knowledge/definitions/audience.js';
 import { Exposures, readExposuresKey } from '../../knowledge/definitions/exposures.js';
@@ -21,6 +22,7 @@ interface Unwritten {
 export class Outcomes {
   #unwritten = new Map<string, Unwritten>();
   #users = 0;
+  readonly #flushes = new Mutex();
   #timer?: NodeJS.Timeout;
 
   constructor(private readonly writes: Writes) {}
@@ -31,8 +33,13 @@ export class Outcomes {
     if (before < USERS.aWrite && this.#users >= USERS.aWrite) setImmediate(() => void this.flush());
   }
 
+  /** Also waits for the counts that an earlier call is still writing. */
+  flush(): Promise<void> {
+    return this.#flushes.take(() => this.#write());
+  }
+
   /** Counts that cannot be written wait for the next time. */
-  async flush(): Promise<void> {
+  async #write(): Promise<void> {
     const entries = [...this.#unwritten];
     clearTimeout(this.#timer);
     this.#unwritten = new Map<string, Unwritten>();

@@ -14,6 +14,7 @@ import { Budget, withBudget } from '../access/budget.js';
 import { isUntrusted } from '../access/caller.js';
 import { guard } from '../access/guard.js';
 import { checkArguments } from '../access/limits.js';
+import { RateLimited } from '../access/rates.js';
 import type { ReadContext } from '../access/request-context.js';
 import type { ReadNote } from '../engine/reader.js';
 import { executeMutation } from './mutations.js';
@@ -27,6 +28,8 @@ export interface Answer {
   readonly status: number;
   readonly json: string;
   readonly hasErrors: boolean;
+  /** In seconds, where a field was refused for its rate. */
+  readonly retryAfter?: number;
   /** For the writer's thread to act on. */
   readonly notes?: readonly ReadNote[];
   /** Of a query with a budget: how long it ran, and whether a list was cut short. */
@@ -52,6 +55,8 @@ function formatted(error: GraphQLError) {
 
 function answerOf({ data, errors }: ExecutionResult): Answer {
   const json = JSON.stringify({ errors: errors?.map(formatted), data });
+  const cause = data === null ? errors?.[0].originalError : undefined;
+  if (cause instanceof RateLimited) return { status: 429, json, hasErrors: true, retryAfter: cause.seconds };
   return { status: data === undefined ? 400 : 200, json, hasErrors: errors !== undefined };
 }
 

@@ -10,6 +10,7 @@ import {
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
 import { checkQuery, fieldsIn } from '../access/limits.js';
+import { partOf, type Part } from './parts.js';
 
 /** Compiling takes as long as dozens of runs, so it is for the short queries that keep coming. */
 const RUNS_BEFORE_COMPILING = 3;
@@ -22,6 +23,8 @@ const CHARACTERS_A_FIELD = 50;
 export interface OperationText {
   readonly source: string;
   readonly operationName?: string | null;
+  /** By default, the whole. */
+  readonly part?: Part;
 }
 
 /** A valid operation, with all that can be worked out once for all its runs. */
@@ -69,8 +72,8 @@ export class Operation {
   }
 }
 
-const keyOf = ({ source, operationName }: OperationText) =>
-  operationName ? `${operationName.length} ${operationName}${source}` : ` ${source}`;
+const keyOf = ({ source, operationName, part }: OperationText) =>
+  `${part ?? ''}${operationName ? `${operationName.length} ${operationName}` : ' '}${source}`;
 
 /** The operations that have lately been run. */
 export class Operations {
@@ -87,7 +90,8 @@ export class Operations {
   of(text: OperationText, parsed?: DocumentNode): Operation {
     const known = this.find(text);
     if (known) return known;
-    const document = parsed ?? parse(text.source);
+    const whole = parsed ?? parse(text.source);
+    const document = text.part ? partOf(whole, text.part, text.operationName) : whole;
     const definition = getOperationAST(document, text.operationName);
     if (!definition) throw new Error('The text has no such operation');
     const operation = new Operation(text, document, definition);

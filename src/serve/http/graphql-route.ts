@@ -1,26 +1,20 @@
-import { needsWriter } from '../../../resolvers/build-schema.js';
 import { badInput } from '../../common/errors.js';
 import { isUntrusted } from '../access/caller.js';
-import { mayAsk } from '../access/rules.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { Executor } from '../graphql/executor.js';
-import type { ReaderPool } from '../threads/reader-pool.js';
+import { answerOn, type Threads } from '../threads/routing.js';
 import type { Admission } from './admission.js';
 import type { Metrics } from './metrics.js';
 import type { Route } from './respond.js';
 
-interface Parts {
+interface Parts extends Threads {
   readonly admission: Admission;
-  readonly executor: Executor;
-  /** Without them, this thread answers everything. */
-  readonly readers?: ReaderPool;
   readonly metrics: Metrics;
   readonly cluster?: Cluster;
   readonly cacheSeconds?: number;
 }
 
 export const graphqlRoute =
-  ({ admission, executor, readers, metrics, cluster, cacheSeconds }: Parts): Route =>
+  ({ admission, metrics, cluster, cacheSeconds, ...threads }: Parts): Route =>
   async (request, response, url, context) => {
     const { caller } = context;
     function send(status: number, headers: Record<string, string>, text: string, mayBeKept = false): void {
@@ -46,15 +40,10 @@ export const graphqlRoute =
     if (after) await cluster?.reach(Number(after));
 
     const { operation, variables, contentType } = admitted;
-    // A field that will be refused anyway must not bring a slow query onto this thread.
-    const isForWriter =
-      operation.isMutation || operation.rootFields.some((name) => needsWriter(name) && mayAsk(caller.role, name));
-    const run = () =>
-      readers && !isForWriter
-        ? readers.answer({ text: operation.text, variables, caller })
-        : executor.run(operation, variables, context);
+    const run = () => answerOn(threads, { operation, variables, context, isAbandoned: () => response.destroyed });
     const answer = await (operation.isMutation ? run() : context.inLane(run));
     for (const note of answer.notes ?? []) context.engine.actOn(note);
+    if (answer.retryAfter) response.setHeader('retry-after', answer.retryAfter);
     if (answer.hasHurried) metrics.hurried.inc();
     const mayBeKept =
       Boolean(cacheSeconds) && request.method === 'GET' && caller.role === 'public' && !answer.hasErrors;

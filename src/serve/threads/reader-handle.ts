@@ -9,6 +9,7 @@ import type { Base, FromReader, Query, ReaderData, ToReader } from './messages.j
 
 export interface Job {
   readonly query: Query;
+  readonly isAbandoned: () => boolean;
   readonly resolve: (answer: Answer) => void;
   readonly reject: (error: unknown) => void;
 }

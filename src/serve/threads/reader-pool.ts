@@ -13,6 +13,9 @@ const LARGEST_BATCH = 8;
 /** Before a thread is replaced that died without ever being ready. */
 const RESTART_PAUSE_MS = 1000;
 
+/** With the status that nginx logs where a client has gone. */
+const UNREAD: Answer = { status: 499, json: '{}', hasErrors: true };
+
 /** One for each core, as far as a container's memory allows. */
 export const usualThreadCount = (): number =>
   Math.max(1, Math.min(availableParallelism(), Math.floor((process.constrainedMemory() || Infinity) / BYTES_A_THREAD)));
@@ -54,9 +57,9 @@ export class ReaderPool implements Subscriber, Owner {
     return this.#waiting.length;
   }
 
-  answer(query: Query): Promise<Answer> {
+  answer(query: Query, isAbandoned: () => boolean): Promise<Answer> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ query, resolve, reject });
+      this.#waiting.push({ query, isAbandoned, resolve, reject });
       this.#dispatch();
     });
   }
@@ -94,9 +97,19 @@ export class ReaderPool implements Subscriber, Owner {
   #dispatch(): void {
     if (!this.#isOpen) return this.#turnAway();
     for (const reader of this.#readers) {
-      const fairShare = Math.ceil(this.#waiting.length / this.#readers.size);
-      if (fairShare > 0 && reader.isFree) reader.ask(this.#waiting.splice(0, Math.min(LARGEST_BATCH, fairShare)));
+      const batch = reader.isFree ? this.#nextBatch() : [];
+      if (batch.length > 0) reader.ask(batch);
     }
+  }
+
+  /** One thread's fair share of the queries that somebody still waits for. */
+  #nextBatch(): Job[] {
+    const size = Math.min(LARGEST_BATCH, Math.ceil(this.#waiting.length / this.#readers.size));
+    const batch: Job[] = [];
+    for (let job; batch.length < size && (job = this.#waiting.shift());)
+      if (job.isAbandoned()) job.resolve(UNREAD);
+      else batch.push(job);
+    return batch;
   }
 
   #turnAway(): void {

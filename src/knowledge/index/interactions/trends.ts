@@ -2,7 +2,7 @@ import { addTo, kthLargest, memo, sum, topK } from '../../../common/collections.
 import { excused } from '../../../common/scheduling/deadline.js';
 import { atOnce, forEach, type Work } from '../../../common/scheduling/pacing.js';
 import { DAY_MS } from '../../../common/time.js';
-import { cached } from '../caches.js';
+import { lagging } from '../caches.js';
 import type { UserItemGraph } from '../readers.js';
 import type { Node } from '../tables/dictionary.js';
 import type { Row } from '../tables/row-index.js';
@@ -19,7 +19,7 @@ const WINDOWS = [
 const MOST_ITEMS = 200;
 /** How many spans before that are an item's past. */
 const PAST_WINDOWS = 4;
-/** The counts are made anew once as many events have come or gone as this share of the window's choices. */
+/** The counts may lag only until as many events have come or gone as this share of the window's choices. */
 const TOLERANCE = 0.02;
 const MOST_KEPT = 2000;
 
@@ -48,7 +48,7 @@ class Trends {
     this.counting = this.#count();
   }
 
-  get isOutdated(): boolean {
+  get isFarBehind(): boolean {
     const { events, settings } = this.graph;
     return (
       Math.abs(events.size - this.#eventCount) >= TOLERANCE * this.#eventsLately ||
@@ -118,10 +118,10 @@ class Trends {
   }
 }
 
-const current = cached(
+const current = lagging(
   ['events', 'aliases', 'variants', 'settings'],
   (graph: UserItemGraph) => new Trends(graph),
-  (trends) => (trends.isOutdated ? 'stale' : 'unchanged'),
+  (trends) => trends.isFarBehind,
 );
 
 /** The items that have gained most on their own past. */
