@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { busy } from './busy.js';
 import { erasures } from './erasures.js';
+import { report, verdicts } from './experiments.js';
 import { generate, ITEM_CLASS, USUAL } from './generate.js';
 import { orders } from './orders.js';
 import { inScratch, printTable } from './product.js';
@@ -66,6 +67,7 @@ const TABLES = {
     }),
   busy: async (folder) => [await busy(folder, importArguments(folder), { trains: !options.untrained })],
   erasures: async (folder) => [await erasures(folder, options.against)],
+  experiments: async (folder) => [verdicts(), await report(folder)],
   soak: async (folder) => [[['Minute', 'Requests', 'MB'], ...(await soak(folder, Number(options.minutes)))]],
 };
 const parts = positionals.length > 0 ? positionals : ['rates', ...Object.keys(COMPARISONS)];

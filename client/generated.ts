@@ -53,10 +53,14 @@ export type CapInput = {
 
 /** The header of each column of feedback. An empty one says that there is none. */
 export type ColumnNames = {
+  /** The column of what whole lines cost. */
+  amount?: string | null | undefined;
   /** The column of times. */
   at?: string | null | undefined;
   /** The column of contexts. */
   context?: string | null | undefined;
+  /** The column of a tracker’s anonymous ids. */
+  device?: string | null | undefined;
   /** The column of event ids. */
   id?: string | null | undefined;
   /** The column of item ids. */
@@ -67,8 +71,12 @@ export type ColumnNames = {
   label?: string | null | undefined;
   /** The column of order numbers. */
   order?: string | null | undefined;
+  /** The column of what one unit cost. */
+  price?: string | null | undefined;
   /** The column of ratings. */
   rating?: string | null | undefined;
+  /** The column of what was paid back of whole orders. */
+  refunded?: string | null | undefined;
   /** The column of user ids. */
   user?: string | null | undefined;
   /** The column of counts, or of ratings. */
@@ -159,7 +167,7 @@ export type FactInput = {
 
 /** One thing that a user did. */
 export type FeedbackInput = {
-  /** What was paid for all of it, for the report. It goes with CONSUME. */
+  /** What was paid for all of a CONSUME, or paid back for a RETURN. It is revenue only from a key. */
   amount?: number | null | undefined;
   /** When. By default, now. A time ahead counts as now, and one over a day ahead as unknown. */
   at?: string | null | undefined;
@@ -751,17 +759,18 @@ export type ReportQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type ReportQuery = { report: Array<{ scenario: string | null, arm: Arm, lists: number, clicks: number, purchases: number, likes: number, dislikes: number, users: number }> };
 
-export type ComparedFragment = { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null };
+export type ComparedFragment = { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null, missing: string | null, daysLeft: number | null };
 
 export type ExperimentQueryVariables = Exact<{
   scenario: string;
   from?: string | null | undefined;
   until?: string | null | undefined;
   control?: string | null | undefined;
+  phase?: number | null | undefined;
 }>;
 
 
-export type ExperimentQuery = { experiment: { control: string, variants: Array<{ name: string, users: number, lists: number, clicks: number, purchases: number, revenue: number, clickRate: { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null }, purchaseRate: { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null }, revenuePerUser: { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null } }>, reasons: Array<{ kind: PathKind, shown: number, clicks: number, clickRate: number }> } };
+export type ExperimentQuery = { experiment: { control: string, mismatch: string | null, revenueCap: number | null, notes: Array<string>, phase: { number: number, from: string, until: string | null }, phases: Array<{ number: number, from: string, until: string | null }>, variants: Array<{ name: string, plannedShare: number | null, users: number, lists: number, clicks: number, purchases: number, revenue: number, cited: { clicks: number, purchases: number, revenue: number }, clickRate: { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null, missing: string | null, daysLeft: number | null }, purchaseRate: { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null, missing: string | null, daysLeft: number | null }, revenuePerUser: { value: number, difference: number | null, low: number | null, high: number | null, lift: number | null, verdict: Verdict | null, missing: string | null, daysLeft: number | null } }>, reasons: Array<{ kind: PathKind, shown: number, clicks: number, clickRate: number }> } };
 
 export type SetScenarioMutationVariables = Exact<{
   scenario: ScenarioInput;
@@ -1326,6 +1335,8 @@ export const ComparedFragmentDoc = new TypedDocumentString(`
   high
   lift
   verdict
+  missing
+  daysLeft
 }
     `, {"fragmentName":"Compared"});
 export const FieldFragmentDoc = new TypedDocumentString(`
@@ -1932,11 +1943,36 @@ export const ReportDocument = new TypedDocumentString(`
 }
     `);
 export const ExperimentDocument = new TypedDocumentString(`
-    query experiment($scenario: String!, $from: String, $until: String, $control: String) {
-  experiment(scenario: $scenario, from: $from, until: $until, control: $control) {
+    query experiment($scenario: String!, $from: String, $until: String, $control: String, $phase: Int) {
+  experiment(
+    scenario: $scenario
+    from: $from
+    until: $until
+    control: $control
+    phase: $phase
+  ) {
     control
+    phase {
+      number
+      from
+      until
+    }
+    phases {
+      number
+      from
+      until
+    }
+    mismatch
+    revenueCap
+    notes
     variants {
       name
+      plannedShare
+      cited {
+        clicks
+        purchases
+        revenue
+      }
       users
       lists
       clicks
@@ -1967,6 +2003,8 @@ export const ExperimentDocument = new TypedDocumentString(`
   high
   lift
   verdict
+  missing
+  daysLeft
 }`);
 export const SetScenarioDocument = new TypedDocumentString(`
     mutation setScenario($scenario: ScenarioInput!) {

@@ -39,7 +39,7 @@ export class ScenarioResolver {
     return scenario;
   }
 
-  @Query(() => Experiment, { description: 'Compares the variants of one scenario, over some days or all.' })
+  @Query(() => Experiment, { description: 'Compares the variants of one scenario, in one phase.' })
   experiment(@Ctx() { engine }: Context, @Args(() => ExperimentArgs) args: ExperimentArgs) {
     return engine.outcomes.experiment(given(args));
   }
@@ -62,7 +62,7 @@ export class ScenarioResolver {
     return engine.setScenario(given(scenario));
   }
 
-  @Mutation(() => WriteResult, { description: 'Removes a scenario. Its figures come back if it is saved again.' })
+  @Mutation(() => WriteResult, { description: 'Removes a scenario, with its figures.' })
   removeScenario(
     @Ctx() { engine }: Context,
     @Arg('name', () => String, { description: 'Its name.' }) name: string,

@@ -55,7 +55,10 @@ export class FeedbackInput {
   @Optional(() => ID, 'Events with one order were bought together. Each item of it counts once, however it arrives.')
   order?: string;
 
-  @Optional(() => Float, 'What was paid for all of it, for the report. It goes with CONSUME.')
+  @Optional(
+    () => Float,
+    'What was paid for all of a CONSUME, or paid back for a RETURN. It is revenue only from a key.',
+  )
   amount?: number;
 }
 

@@ -109,8 +109,8 @@ describe('a list', () => {
     await shop.write('mergeUsers(from: "ada", into: "ann")');
     expect(await creditAfter('ann', 'aliens', list)).toBe(2);
     expect(await creditAfter('zoe', 'aliens', await listOf(shop))).toBe(3);
-    // As the first release handed them out.
-    expect(await creditAfter('zoe', 'emma', encodedList(['', 0, 'AAAAAAAA']))).toBe(4);
+    // Anybody could write an id of the first release's form.
+    expect(await creditAfter('zoe', 'emma', encodedList(['', 0, 'AAAAAAAA']))).toBe(3);
   });
 
   it('keeps its credit when the export repeats the purchase', async () => {

@@ -166,11 +166,20 @@ describe.runIf(BROWSER)("the admin's pages", () => {
     const { url, ask } = await serve(engine);
     await ask('mutation { setScenario(scenario: { name: "home", holdout: 0.5 }) { name } }');
     for (let n = 0; n < 20; n++) await ask(`{ recommendations(scenario: "home", user: "u${n}") { listId } }`);
+    await ask('mutation { setScenario(scenario: { name: "home", holdout: 0.4 }) { name } }');
+    const users = Array.from({ length: 400 }, (_, n) => `u${n}`);
+    for (const user of users) engine.recommend({ scenario: 'home', user }).listId();
+    const feedback = users.slice(0, 80).map((user) => ({ user, item: 'alien', kind: 'CONSUME' }));
+    await engine.execute({ type: 'recordFeedback', feedback });
     const page = await pageAt(`${url}/#key=${KEY}&page=Experiments`);
     await page
       .getByRole('figure', { name: 'Bought' })
       .getByText(/Too early to tell: .* to /)
       .waitFor();
+    await page.getByRole('row', { name: /Clicked Too few people have clicked/ }).waitFor();
+    expect(await violations(page)).toEqual([]);
+    await page.getByLabel('Phase').selectOption('1');
+    await page.getByRole('row', { name: /Bought Each variant needs at least 100 people/ }).waitFor();
     expect(await violations(page)).toEqual([]);
   });
 

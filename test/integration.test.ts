@@ -66,7 +66,8 @@ describe.skipIf(!BROWSER)('the example shop', () => {
       const row = (title) => page.locator('section', { has: page.getByRole('heading', { name: title }) });
       const totalsOf = async (scenario) => {
         const { experiment } = await createClient({ url: `${url}recs/graphql`, key: KEY }).experiment({ scenario });
-        const total = (name) => experiment.variants.reduce((all, variant) => all + variant[name], 0);
+        const total = (name) =>
+          experiment.variants.reduce((all, variant) => all + (variant.cited[name] ?? variant[name]), 0);
         return {
           ...Object.fromEntries(['users', 'clicks', 'purchases', 'revenue'].map((name) => [name, total(name)])),
           clicked: experiment.reasons.filter(({ clicks }) => clicks).map(({ kind }) => kind),

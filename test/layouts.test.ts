@@ -241,9 +241,10 @@ describe('events', () => {
       ),
     });
     expect([interactionsOf(engine, 'x'), interactionsOf(engine, 'u')]).toEqual([
-      ['A VIEW 1'],
+      [],
       ['A CONSUME 1', 'B CONSUME 1', 'C RATING 5', 'D CART 1'],
     ]);
+    expect(eventsOf(engine, 'u')).toContain('A VIEW');
   });
 
   it('of Amazon Personalize have a value only as ratings', async () => {

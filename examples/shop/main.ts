@@ -40,6 +40,14 @@ const [script] = buildSync({
 
 const app = express();
 app.use('/recs', api.handler);
+// Only a backend's word is revenue. A real one says it once the payment is through, for the customer of its session.
+app.post('/orders', express.json(), async (request, response) => {
+  const { user, order, items } = request.body as { user: string; order: string; items: string[] };
+  if (!user.startsWith('visitor-')) return void response.sendStatus(403);
+  const lineOf = (item: string) => ({ user, item, kind: 'CONSUME' as const, order, amount: engine.item(item)?.price });
+  await engine.execute({ type: 'recordFeedback', feedback: items.map(lineOf) });
+  response.sendStatus(204);
+});
 app.get('/app.js', (_request, response) => response.type('js').send(script.text));
 app.get('/pictures/:shape/:hue', ({ params }, response) =>
   response.type('svg').send(pictureOf(params.shape, Number(params.hue))),

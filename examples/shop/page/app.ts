@@ -43,10 +43,12 @@ async function product(id: string): Promise<HTMLElement[]> {
 async function cart(): Promise<HTMLElement[]> {
   const items = (await Promise.all(visitor.cart.map((id) => semrec.item({ id })))).flatMap(({ item }) => item ?? []);
   if (items.length === 0) return [element('h1', {}, 'Your cart is empty.')];
-  const buy = () => {
-    const order = `web-${Date.now()}`;
-    for (const { id, price } of items)
-      events.track({ user, item: id, kind: 'CONSUME', order, amount: price, list: visitor.lists[id] });
+  const order = `web-${Date.now()}`;
+  const buy = async () => {
+    const body = JSON.stringify({ user, order, items: items.map(({ id }) => id) });
+    const { ok } = await fetch('/orders', { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+    if (!ok) return alert('The order could not be placed.');
+    for (const { id } of items) events.track({ user, item: id, kind: 'CONSUME', order, list: visitor.lists[id] });
     setCart([]);
     location.hash = '/thanks';
   };
@@ -65,7 +67,7 @@ async function cart(): Promise<HTMLElement[]> {
   return [
     element('h1', {}, 'Your cart'),
     element('ul', {}, ...lines),
-    element('button', { onclick: buy }, `Buy for ${total}`),
+    element('button', { onclick: () => void buy() }, `Buy for ${total}`),
     ...(await rowsOf({ cart: visitor.cart, scenarios: ['cart'] })),
   ];
 }

@@ -3,7 +3,7 @@ export class Mutex {
   #last: Promise<unknown> = Promise.resolve();
 
   take<T>(task: () => T | Promise<T>): Promise<T> {
-    const result = this.#last.then(task);
+    const result = this.#last.then(() => task());
     this.#last = result.catch(() => undefined);
     return result;
   }

@@ -9,7 +9,7 @@ import {
   type ImportPlan,
   type ImportSummary,
 } from '../../knowledge/definitions/import.js';
-import { familyOf } from '../../knowledge/definitions/mapping.js';
+import { familyOf, tellsStates } from '../../knowledge/definitions/mapping.js';
 import { MAPPING_SECTIONS } from '../../knowledge/definitions/settings/settings.js';
 import { classAndSubclasses } from '../../knowledge/index/catalogue/item-classes.js';
 import type { GraphIndex } from '../../knowledge/index/graph-index.js';
@@ -40,10 +40,11 @@ interface Remarks {
   readonly sources: string[];
 }
 
-async function fill(stage: Stage, present: Tables, parts: AsyncIterable<ImportPart>): Promise<Remarks> {
+async function fill(stage: Stage, index: GraphIndex, parts: AsyncIterable<ImportPart>): Promise<Remarks> {
   const remarks: Remarks = { skipped: 0, skipReasons: [], notes: [], files: [], sources: [] };
   let file: FileYield = { name: '', isEmpty: true, items: [] };
   let table: RowWriter | undefined;
+  let hasStates = false;
   const note = (said: Remark | string) => void remarks.notes.push(remark`${file.name}: ${said}.`);
   const each = <T>(all: readonly T[], add: (one: T) => void) => {
     file.isEmpty &&= all.length === 0;
@@ -67,11 +68,15 @@ async function fill(stage: Stage, present: Tables, parts: AsyncIterable<ImportPa
       }
       case 'mapping': {
         const { mapping, whole } = part;
-        table = mapping.as === 'feedback' ? undefined : new RowWriter(stage, mapping, present);
+        table = mapping.as === 'feedback' ? undefined : new RowWriter(stage, mapping, index.tables);
+        hasStates = tellsStates(mapping);
         table?.notes.forEach(note);
         const section = MAPPING_SECTIONS[familyOf(whole)];
         return stage.tables.settings.set({ section, key: stage.source, value: JSON.stringify(whole) });
       }
+      case 'joins':
+        file.isEmpty = false;
+        return;
       case 'labels':
         return part.labels.forEach(([item, label]) => stage.addSpareLabel(item, label));
       case 'rows':
@@ -91,6 +96,7 @@ async function fill(stage: Stage, present: Tables, parts: AsyncIterable<ImportPa
   async function endFile(): Promise<void> {
     table?.finish();
     table = undefined;
+    await paced(stage.amendOrders(index, hasStates));
     file.items = await paced(stage.endFile());
   }
   const inFile = (error: unknown) => Promise.reject(placed(file.name, error) as Error);
@@ -155,7 +161,7 @@ async function prepare(
   parts: AsyncIterable<ImportPart>,
   options: ImportOptions,
 ): Promise<Remarks> {
-  const remarks = await fill(stage, index.tables, options.dataOnly ? dataIn(parts, options, index) : parts);
+  const remarks = await fill(stage, index, options.dataOnly ? dataIn(parts, options, index) : parts);
   remarks.notes.push(...checkPlausible(index.graph, stage, options, remarks.files));
   stagePublications(stage, index.tables, options);
   if (options.dataOnly) checkPublishesNothing(stage.tables, index.tables.settings);

@@ -186,6 +186,10 @@ export class Reconciliation {
   *#supersedeEvents(): Work {
     const { events } = this.present;
     const { events: staged } = this.stage.tables;
+    yield* forEach(this.stage.outdated, (quad) => {
+      const row = events.find(quad);
+      if (row && !this.#isReplaced(events, row)) this.events.superseded.add(row);
+    });
     yield* forEach(events.size > 0 ? staged.rows() : [], (row) => {
       if (this.events.rejected.has(row)) return;
       const event = staged.eventAt(row);

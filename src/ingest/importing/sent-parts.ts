@@ -28,6 +28,7 @@ const EVENT = z.object({
   id: text.optional(),
   list: text.optional(),
   order: text.optional(),
+  amount: number.optional(),
 });
 
 const ROW = z.object({
@@ -39,7 +40,12 @@ const ROW = z.object({
   isHidden: z.boolean().optional(),
   inStock: z.boolean().optional(),
 });
-const CANCELLATION = z.object({ order: text, user: text.optional(), at: number.int().optional() });
+const CANCELLATION = z.object({
+  order: text,
+  user: text.optional(),
+  at: number.int().optional(),
+  amount: number.min(0).optional(),
+});
 const INTEREST = z.object({ user: text, topic: text, weight: number.min(-1).max(1), context: text.optional() });
 
 const PART: z.ZodType<ImportPart> = z.discriminatedUnion('type', [
@@ -47,6 +53,7 @@ const PART: z.ZodType<ImportPart> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('rdf'), quads: z.array(QUAD), prefixes: z.array(z.tuple([text, text])) }),
   z.object({ type: z.literal('feedback'), events: z.array(EVENT) }),
   z.object({ type: z.literal('cancellations'), cancellations: z.array(CANCELLATION) }),
+  z.object({ type: z.literal('joins'), joins: z.array(z.tuple([text, text])) }),
   z.object({ type: z.literal('mapping'), mapping: MAPPING, whole: MAPPING }),
   z.object({ type: z.literal('labels'), labels: z.array(z.tuple([text, text])) }),
   z.object({ type: z.literal('rows'), rows: z.array(ROW) }),

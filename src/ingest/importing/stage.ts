@@ -14,6 +14,7 @@ import {
   type RatingScale,
 } from '../../knowledge/definitions/feedback.js';
 import type { Cancellation } from '../../knowledge/definitions/import.js';
+import { tellsStates } from '../../knowledge/definitions/mapping.js';
 import { option } from '../../knowledge/definitions/remedies.js';
 import { settingOf, SETTINGS_GRAPH } from '../../knowledge/definitions/settings/quads.js';
 import {
@@ -24,6 +25,7 @@ import {
   SETTINGS,
   sourceGraph,
 } from '../../knowledge/definitions/source.js';
+import type { Graph } from '../../knowledge/index/graph.js';
 import { BitSet } from '../../knowledge/index/tables/bit-set.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { FactTable } from '../../knowledge/index/tables/fact-table.js';
@@ -36,6 +38,7 @@ import { HOLDS_ERASED, type RecordStore } from '../../knowledge/store/record.js'
 import { Departures, predates } from '../../knowledge/writing/departures.js';
 import { completed, EventBatch, resolveEvent, subjectTerm } from '../../knowledge/writing/feedback.js';
 import { NewPrefixes } from '../../knowledge/writing/prefixes.js';
+import { outdatedBy } from './amendments.js';
 import { returnsFor } from './cancellations.js';
 
 const BATCH_SIZE = 1000;
@@ -80,6 +83,9 @@ export class Stage {
   readonly unread = new Map<string, Node[]>();
   /** The property of each column of its tables of items. */
   readonly columns = new Map<string, Term>();
+
+  /** Stored events that a later export of their order does away with. */
+  readonly outdated = new Set<StoredQuad>();
 
   /** Rows that a later row of their file replaced. */
   repeatedRows = 0;
@@ -179,12 +185,29 @@ export class Stage {
   /** After the file's rows. Tells how many of the orders are not known. */
   *cancel(cancellations: readonly Cancellation[]): Work<number> {
     const batch = (this.#fileEvents ??= new EventBatch(this.present.terms));
-    const tables = [this.present.events, this.tables.events, batch.table];
-    const returns = yield* returnsFor(cancellations, this.present.terms, tables, (id) =>
-      this.prefixes.ids.term(id, 'user'),
-    );
-    for (const event of returns.flat()) batch.put(this.#arrived(event));
-    return returns.filter(({ length }) => length === 0).length;
+    const tables = [batch.table, this.tables.events, this.present.events];
+    const termOfUser = (id: string) => this.#departures.accountOf(this.prefixes.ids.term(id, 'user'));
+    let unknown = 0;
+    yield* forEach(cancellations, (cancellation) => {
+      const returns = returnsFor(cancellation, this.present.terms, tables, termOfUser);
+      for (const event of returns) batch.put(this.#arrived(event));
+      if (returns.length === 0) unknown++;
+    });
+    return unknown;
+  }
+
+  /** Before `endFile`, for a table of feedback. */
+  *amendOrders(index: { readonly graph: Graph }, hasStates: boolean): Work {
+    const lines = this.#fileEvents?.table;
+    if (!lines) return;
+    const { present, tables } = this;
+    const outdatedIn = ({ events: earlier, settings }: Tables) => {
+      const hadStates = (row: Row) =>
+        tellsStates(settings.mappingOf(present.sourceOf(earlier.graph.get(row)), 'feedback'));
+      return outdatedBy({ lines, hasStates, earlier, hadStates }, index);
+    };
+    for (const quad of yield* outdatedIn(present)) this.outdated.add(quad);
+    for (const quad of yield* outdatedIn(tables)) tables.remove(quad);
   }
 
   #arrived(event: FeedbackEvent): FeedbackEvent {
@@ -222,6 +245,8 @@ export class Stage {
   /** Stores what is left. Events wait until now, because a later row may replace an earlier one or add to it. */
   async finish(): Promise<void> {
     const { events } = this.tables;
+    // A file after that export may have them again.
+    for (const quad of this.outdated) if (events.versionsOf(feedbackOf(quad)).length > 0) this.outdated.delete(quad);
     for (const rows of inBatches(events.rows(), BATCH_SIZE)) {
       for (const row of rows) {
         if (!this.replaces && this.present.events.size > 0 && this.present.events.findRowOf(events, row))

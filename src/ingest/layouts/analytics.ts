@@ -13,6 +13,10 @@ export const GA4: Layout = {
       value: ['items.quantity', 'items_quantity', 'quantity'],
       at: ['event_timestamp', 'event_date'],
       order: ['ecommerce.transaction_id', 'ecommerce_transaction_id', 'transaction_id'],
+      amount: ['items.item_revenue', 'items_item_revenue', 'item_revenue'],
+      price: ['items.price', 'items_price', 'price'],
+      refunded: ['ecommerce.refund_value', 'ecommerce_refund_value', 'refund_value'],
+      device: ['user_pseudo_id'],
       label: ['items.item_name', 'items_item_name', 'item_name'],
     }),
     words: {
@@ -50,6 +54,9 @@ export const SEGMENT: Layout = {
       value: inProducts('quantity'),
       at: ['timestamp', 'originalTimestamp', 'sentAt', 'receivedAt'],
       order: ['properties.order_id'],
+      price: inProducts('price'),
+      refunded: ['properties.total'],
+      device: ['anonymousId'],
       label: inProducts('name'),
     }),
     words: {

@@ -35,6 +35,8 @@ export const only = (columns: FeedbackMapping['columns']): FeedbackMapping['colu
   context: [],
   id: [],
   order: [],
+  amount: [],
+  price: [],
   label: [],
   ...columns,
 });

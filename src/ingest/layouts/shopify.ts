@@ -88,14 +88,15 @@ const ORDERS: Layout = {
     as: 'feedback',
     kind: 'CONSUME',
     columns: only({
-      user: ['Email'],
+      user: ['Email', 'Phone'],
       item: ['Lineitem sku', 'Lineitem name'],
       value: ['Lineitem quantity'],
       at: ['Created at', 'Paid at'],
       order: ['Name'],
+      price: ['Lineitem price'],
+      refunded: ['Refunded Amount'],
       label: ['Lineitem name'],
     }),
-    // Nothing says which lines of a partly refunded order went back, so those stay.
     cancelled: [
       { 'Financial Status': ['refunded', 'voided', 'expired'] },
       { 'Cancelled at': ['*'] },

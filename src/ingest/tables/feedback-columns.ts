@@ -40,7 +40,7 @@ function withRatings(flags: ColumnNames): ColumnNames {
 function onlyColumnFor(role: ColumnRole, header: Header, names: ColumnNames): string[] {
   const found = columnsFor(role, header, names);
   const given = names[role];
-  if (found.length > 1 && role !== 'label')
+  if (found.length > 1 && !['label', 'amount', 'price'].includes(role))
     throw badInput(
       advised(
         `${found.map(quoted).join(' and ')} could each be the ${role} column`,

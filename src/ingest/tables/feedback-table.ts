@@ -4,6 +4,7 @@ import { advised, remark, type Remark } from '../../common/remarks.js';
 import {
   checkFeedback,
   FEEDBACK_KINDS,
+  isTrade,
   type FeedbackEvent,
   type FeedbackKind,
 } from '../../knowledge/definitions/feedback.js';
@@ -20,9 +21,10 @@ import { withoutFraction } from '../../knowledge/rdf/ids.js';
 import { parseNumber } from '../../knowledge/rdf/term.js';
 import { positionOf, type Table, type TableRow } from '../readers/table.js';
 import { booleanIn, checkId, isAbsent, isNoQuantity } from './cells.js';
+import { usersByDevice } from './devices.js';
 import { usualKind } from './feedback-mapping.js';
 import { isGuestName, isSumLabel, meaningOfWord, squeezed } from './names.js';
-import { readNumber } from './numbers.js';
+import { moneyIn, readNumber } from './numbers.js';
 import { inParts, noteOf, type Parts } from './parts.js';
 import { conditionTest } from './patterns.js';
 import { exploded } from './reshaping.js';
@@ -44,7 +46,8 @@ function isRaised(cell: string): boolean {
 
 /** Turns the rows of one table into events, and keeps what there is to remark. */
 class FeedbackReader {
-  readonly cancellations: Cancellation[] = [];
+  /** By order and time. */
+  readonly cancellations = new Map<string, Cancellation>();
   /** By item. */
   readonly labels = new Map<string, string>();
   readonly zeros = new ZeroRatings();
@@ -59,12 +62,15 @@ class FeedbackReader {
   readonly #isCancelled: (cells: Cells) => boolean;
   readonly #pairsById = new Map<string, string>();
   readonly #passedOver = new Tally();
-  readonly #counts = { guests: 0, returns: 0 };
+  readonly #counts = { guests: 0, returns: 0, unpriced: 0 };
+  /** By order: which of a tracker's events first told of it. */
+  readonly #firstReports = new Map<string, string>();
   #previous: Cells = [];
 
   constructor(
     private readonly table: Table,
     private readonly mapping: FeedbackMapping,
+    private readonly usersByDevice: ReadonlyMap<string, string>,
   ) {
     const { header } = table;
     const { columns, flags = {}, words = {}, cancelled = [] } = mapping;
@@ -101,12 +107,16 @@ class FeedbackReader {
     const time = this.#cell(cells, 'at');
     const at = isNoQuantity(time) || time === '0' ? undefined : this.#readTime(time);
     if (!item && order && meanings[0] === 'RETURN') {
-      this.cancellations.push({ order, user: this.#cell(cells, 'user') || undefined, at });
+      this.#cancel(cells, order, at);
       return [];
     }
     if (!item && this.#meanings.has('*')) return this.#passOver('without an item');
     const user = this.#userOf(cells, order);
     if (!item) throw badInput('the item is missing');
+    if (order && meanings[0] === 'CONSUME') {
+      if (this.#isRepeated(`${user}\n${order}`, time, row.line)) return this.#passOver('that repeat a purchase');
+      if (!word && this.#refunded(cells) && !this.#isCancelled(cells)) this.#cancel(cells, order, at);
+    }
     const id = this.#cell(cells, 'id');
     if (id) this.#checkEventId(id, `${user}\n${item}`);
 
@@ -123,6 +133,7 @@ class FeedbackReader {
           context,
           id: (n > 0 && id ? `${id}/${kind}` : id) || undefined,
           order,
+          amount: isTrade(kind) ? this.#amountOf(cells, kind, value) : undefined,
         }),
       );
     // The line of a return often says what was wrong, in place of the name.
@@ -133,7 +144,7 @@ class FeedbackReader {
   };
 
   *notes(): Generator<Remark | string> {
-    const { guests, returns } = this.#counts;
+    const { guests, returns, unpriced } = this.#counts;
     const unread = this.mapping.layout ? [] : unreadColumns(this.table.header, this.mapping);
     if (unread.length > 0) yield `did not read the columns ${unread.map(quoted).join(', ')}`;
     for (const [name, kind] of Object.entries(this.mapping.flags ?? {}))
@@ -142,6 +153,12 @@ class FeedbackReader {
       yield advised(`read every row as ${this.#usualKind}`, remark`; ${option('kind')} says otherwise`);
     if (guests > 0) yield `lines without a customer, whose orders are kept as guests' baskets: ${guests}`;
     if (returns > 0) yield `lines that were returned or cancelled, and take their purchases back: ${returns}`;
+    if (unpriced > 0)
+      yield advised(
+        `sums of money that could not be read, and add nothing to revenue: ${unpriced}`,
+        remark`; ${option('decimalMark')} may help`,
+      );
+    if (this.usersByDevice.size > 0) yield `anonymous ids that were joined to their users: ${this.usersByDevice.size}`;
     if (this.#passedOver.size > 0) yield `passed over rows ${this.#passedOver.toString()}`;
   }
 
@@ -158,6 +175,38 @@ class FeedbackReader {
   #number(cells: Cells, role: ColumnRole): number | undefined {
     const cell = this.#cell(cells, role);
     return isNoQuantity(cell) ? undefined : readNumber(cell, this.table.separator, this.mapping.decimalMark);
+  }
+
+  /** Only experiments read money, so a sum that cannot be read does not keep its purchase out. */
+  #money(cells: Cells, role: ColumnRole): number | undefined {
+    const cell = this.#cell(cells, role);
+    if (isNoQuantity(cell)) return undefined;
+    const money = moneyIn(cell, this.table.separator, this.mapping.decimalMark);
+    if (money === undefined) this.#counts.unpriced++;
+    return money;
+  }
+
+  #amountOf(cells: Cells, kind: FeedbackKind, units = 1): number | undefined {
+    const amount = this.#money(cells, 'amount') ?? (this.#money(cells, 'price') ?? 0) * units;
+    return (kind === 'RETURN' ? Math.abs(amount) : Math.max(0, amount)) || undefined;
+  }
+
+  /** Without prices, nothing tells a partial refund from a whole one. */
+  #refunded(cells: Cells): number | undefined {
+    const isPriced = this.#cell(cells, 'amount') || this.#cell(cells, 'price') || !this.#cell(cells, 'item');
+    return isPriced ? Math.abs(this.#money(cells, 'refunded') ?? 0) || undefined : undefined;
+  }
+
+  #cancel(cells: Cells, order: string, at?: number): void {
+    const user = this.#cell(cells, 'user') || undefined;
+    this.cancellations.set(`${user} ${order} ${at}`, { order, user, at, amount: this.#refunded(cells) });
+  }
+
+  /** A tracker tells of an order again whenever its last page is loaded. The lines of one report share a record or a time. */
+  #isRepeated(order: string, time: string, line: number): boolean {
+    if (this.#positions.device.length === 0) return false;
+    const report = this.table.lists?.includes(this.mapping.each ?? '') ? String(line) : time;
+    return memo(this.#firstReports, order, () => report) !== report;
   }
 
   #passOver(why: string): [] {
@@ -179,7 +228,7 @@ class FeedbackReader {
 
   #userOf(cells: Cells, order?: string): string {
     const user = checkId(this.#cell(cells, 'user'));
-    if (!isAbsent(user) && !(order && isGuestName(user))) return user;
+    if (!isAbsent(user) && !(order && isGuestName(user))) return this.usersByDevice.get(user) ?? user;
     // Without their orders, all guests would be one person.
     if (!order)
       throw badInput(
@@ -249,11 +298,13 @@ class FeedbackReader {
 
 export async function* readFeedback(whole: Table, mapping: FeedbackMapping): Parts {
   const table = exploded(whole, mapping.each);
-  const reader = new FeedbackReader(table, mapping);
+  const joins = await usersByDevice(whole, mapping);
+  const reader = new FeedbackReader(table, mapping, joins);
   yield { type: 'mapping', mapping, whole: mapping };
   yield* inParts(table, reader.read, (events) => ({ type: 'feedback', events }), reader.isSum);
   reader.zeros.check();
   for (const labels of inBatches(reader.labels, 1000)) yield { type: 'labels', labels };
-  if (reader.cancellations.length > 0) yield { type: 'cancellations', cancellations: reader.cancellations };
+  if (reader.cancellations.size > 0) yield { type: 'cancellations', cancellations: [...reader.cancellations.values()] };
+  for (const some of inBatches(joins, 200)) yield { type: 'joins', joins: some };
   for (const note of reader.notes()) yield noteOf(note);
 }

@@ -40,12 +40,17 @@ const ROLE_NAMES: Record<ColumnRole, RegExp[]> = {
   context: whole('context'),
   id: whole('id', '(event|feedback)id'),
   order: whole('order', '(order|invoice|transaction)(id|no|number)', 'invoice|(basket|receipt)(id|no|number)'),
+  // A bare total may be that of the whole order.
+  amount: whole('(line|item|lineitem)(total|subtotal|amount|revenue)', 'amount|revenue'),
+  price: whole('(unit|item|lineitem|product)price', 'price'),
+  refunded: [],
+  device: [],
   // A bare title may be that of a review.
   label: whole(`(line)?(${THING})(name|title)`, '(item|product)description'),
 };
 
 /** The last step of a nested name, as `sku` in `lines.sku`, is a weaker sign than a whole name. */
-const NESTED_ROLES: readonly ColumnRole[] = ['user', 'item', 'rating', 'value', 'order', 'label'];
+const NESTED_ROLES: readonly ColumnRole[] = ['user', 'item', 'rating', 'value', 'order', 'price', 'label'];
 
 /** The headers that best suggest a role. */
 export function headersFor(role: ColumnRole, header: readonly string[]): string[] {

@@ -25,19 +25,26 @@ export function readingsOf(cell: string): Map<DecimalMark, number> {
   );
 }
 
+function readingsUnder(cell: string, separator?: string, mark?: DecimalMark): number[] {
+  const plain = mark !== ',' && separator !== ';' ? parseNumber(cell) : undefined;
+  if (plain !== undefined) return [plain];
+  return [
+    ...new Set([...readingsOf(cell)].flatMap(([one, number]) => (mark === undefined || one === mark ? number : []))),
+  ];
+}
+
+/** A number with or without its currency. Undefined where there is none, or where it has two readings. */
+export function moneyIn(cell: string, separator?: string, mark?: DecimalMark): number | undefined {
+  const readings = readingsUnder(cell.replace(/\p{Sc}|\b[A-Z]{3}\b/gu, '').trim(), separator, mark);
+  return readings.length === 1 ? readings[0] : undefined;
+}
+
 /** Reads 4.5, 4,5 and 1 234. It will not guess at 1,234, nor at 1.234 in a table that may use decimal commas. */
 export function readNumber(cell: string, separator?: string, mark?: DecimalMark): number {
-  const plain = mark !== ',' && separator !== ';' ? parseNumber(cell) : undefined;
-  if (plain !== undefined) return plain;
-  const readings = new Set(
-    [...readingsOf(cell)].flatMap(([one, number]) => (mark === undefined || one === mark ? number : [])),
-  );
-  if (readings.size === 1) return [...readings][0];
-  if (readings.size === 0) throw badInput(`${quoted(cell)} is not a number`);
+  const readings = readingsUnder(cell, separator, mark);
+  if (readings.length === 1) return readings[0];
+  if (readings.length === 0) throw badInput(`${quoted(cell)} is not a number`);
   throw badInput(
-    advised(
-      `${quoted(cell)} could be ${[...readings].join(' or ')}`,
-      remark`; say which with ${option('decimalMark')}`,
-    ),
+    advised(`${quoted(cell)} could be ${readings.join(' or ')}`, remark`; say which with ${option('decimalMark')}`),
   );
 }

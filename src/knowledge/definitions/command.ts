@@ -1,8 +1,9 @@
 import type { Quad, Term, Triple, Value } from '../rdf/term.js';
 import type { CachedDocument, Finding } from './document.js';
 import type { DomainDocument } from './domain.js';
-import type { NewExposures } from './exposures.js';
+import type { Newcomer, NewExposures } from './exposures.js';
 import type { FeedbackEvent, InterestInput } from './feedback.js';
+import type { Join } from './import.js';
 import type { Match } from './match.js';
 import type { Scenario } from './scenario.js';
 import type { SettingsInput } from './settings/settings.js';
@@ -52,6 +53,7 @@ type Action =
   | { readonly type: 'deleteItem'; readonly id: string }
   | { readonly type: 'deleteUser'; readonly id: string }
   | { readonly type: 'mergeUsers'; readonly from: string; readonly into: string }
+  | { readonly type: 'joinUsers'; readonly joins: readonly Join[] }
   | { readonly type: 'hideItem'; readonly id: string; readonly at?: number }
   | { readonly type: 'showItem'; readonly id: string }
   | Edit
@@ -59,6 +61,7 @@ type Action =
       readonly type: 'countLists';
       readonly counts: readonly (readonly [placement: string, count: number])[];
       readonly exposures?: readonly NewExposures[];
+      readonly newcomers?: readonly Newcomer[];
     }
   | { readonly type: 'addFacts'; readonly turtle: string }
   | { readonly type: 'removeFacts'; readonly turtle: string }

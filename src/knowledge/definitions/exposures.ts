@@ -1,5 +1,6 @@
 import { Audience } from './audience.js';
 import type { Placement } from './list-id.js';
+import type { Participant } from './participants.js';
 import type { PathKind } from './path-kind.js';
 
 /** How many items were shown with each kind of first reason. */
@@ -10,16 +11,21 @@ export interface NewExposures extends Placement {
   readonly day: number;
   readonly lists: number;
   readonly reasons: ReasonCounts;
-  /** As `audienceHash` gives them. */
-  readonly users: readonly number[];
+  /** Only in what release 0.2.0 wrote to a cluster's log, as `audienceHash` gives them. */
+  readonly users?: readonly number[];
 }
 
-export const exposuresKey = ({ day, scenario, variant }: Placement & { day: number }): string =>
-  JSON.stringify([day, scenario, variant]);
+/** Somebody's first list of a phase. It names them only by hashes. */
+export interface Newcomer extends Required<Placement>, Pick<Participant, 'hash' | 'exposedAt' | 'wasVisitor'> {
+  readonly marker: string;
+}
+
+export const exposuresKey = ({ day, scenario, variant, phase }: Placement & { day: number }): string =>
+  JSON.stringify([day, scenario, variant, ...(phase ? [phase] : [])]);
 
 export function readExposuresKey(key: string): Placement & { day: number } {
-  const [day, scenario, variant] = JSON.parse(key) as [number, string, string];
-  return { day, scenario, variant };
+  const [day, scenario, variant, phase] = JSON.parse(key) as [number, string, string, string?];
+  return { day, scenario, variant, phase };
 }
 
 /** All that is kept of the lists of one variant, on one day or over several. */

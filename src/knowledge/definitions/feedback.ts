@@ -30,8 +30,10 @@ export interface FeedbackEvent {
   readonly list?: string;
   /** One user's events with one order were bought together. */
   readonly order?: string;
-  /** What was paid for all of it. */
+  /** What was paid for all of it, or paid back. */
   readonly amount?: number;
+  /** Only a user's own token has said so, and no key or import. */
+  readonly isClaimed?: boolean;
 }
 
 const PREDICATE = 'urn:semrec:feedback:';
@@ -43,6 +45,8 @@ const MAX_LEAD_MS = 86_400_000;
 /** A person holds one opinion of an item at a time, whereas views and uses add up. */
 export const isOpinion = (kind: FeedbackKind): boolean => kind === 'LIKE' || kind === 'DISLIKE' || kind === 'RATING';
 
+export const isTrade = (kind: FeedbackKind): boolean => kind === 'CONSUME' || kind === 'RETURN';
+
 /** Within the range of a `Date`. */
 const isTime = (time = 0) => Math.abs(time) <= 8.64e15;
 
@@ -53,7 +57,7 @@ export function checkFeedback(event: FeedbackEvent): FeedbackEvent {
   if (value !== undefined && !Number.isFinite(value)) throw badInput('the value is too large to be stored');
   if (amount !== undefined && !(amount >= 0 && amount <= MAX_AMOUNT))
     throw badInput(`the amount must be from 0 to ${MAX_AMOUNT}`);
-  if (amount !== undefined && kind !== 'CONSUME') throw badInput('an amount goes with the kind CONSUME');
+  if (amount !== undefined && !isTrade(kind)) throw badInput('an amount goes with the kind CONSUME or RETURN');
   if (kind === 'RATING' && value === undefined) throw badInput('a RATING needs a value');
   if (!isOpinion(kind) && value !== undefined && value < 0) throw badInput(`a ${kind} cannot count ${value} times`);
   if (!isTime(at) || !isTime(received)) throw badInput('the time is not a valid date');
@@ -134,7 +138,7 @@ function isoTime(time: number): string {
 
 /** An event is a single triple, with its details in the predicate: `urn:semrec:feedback:RATING?value=4`. */
 export function feedbackTriple(event: FeedbackEvent): Triple {
-  const { user, item, kind, value, at, received, context, id, list, order, amount } = event;
+  const { user, item, kind, value, at, received, context, id, list, order, amount, isClaimed } = event;
   let details = '';
   if (value !== undefined) details += `&value=${value}`;
   if (at !== undefined) details += `&at=${isoTime(at)}`;
@@ -144,6 +148,7 @@ export function feedbackTriple(event: FeedbackEvent): Triple {
   if (list) details += `&list=${list}`;
   if (order && order !== orderInId(event)) details += `&order=${encodeURIComponent(order)}`;
   if (amount) details += `&amount=${amount}`;
+  if (isClaimed) details += '&claimed=true';
   const query = details && `?${details.slice(1).replaceAll('+', '%2B')}`;
   return { subject: user, predicate: PREDICATE + kind + query, object: item };
 }
@@ -156,7 +161,7 @@ export function feedbackOf({ subject: user, predicate, object: item }: Triple): 
   const kind = FEEDBACK_KINDS.find((known) => known === name);
   if (!kind || isLiteral(item))
     throw badInput(`<${predicate}> on ${quoted(item)} is not a kind of feedback on a resource`);
-  const { value, at, received, context, id, list, order, amount }: Partial<Record<string, string>> = query
+  const { value, at, received, context, id, list, order, amount, claimed }: Partial<Record<string, string>> = query
     ? Object.fromEntries(new URLSearchParams(query))
     : {};
   const number = value === undefined ? undefined : parseNumber(value);
@@ -173,6 +178,7 @@ export function feedbackOf({ subject: user, predicate, object: item }: Triple): 
     list,
     order: order || orderInId({ user, item, kind, id }),
     amount: amount === undefined ? undefined : (parseNumber(amount) ?? NaN),
+    isClaimed: claimed === undefined ? undefined : true,
   });
 }
 

@@ -41,7 +41,12 @@ export interface Cancellation {
   readonly order: string;
   readonly user?: string;
   readonly at?: number;
+  /** What was paid back, where that is known. */
+  readonly amount?: number;
 }
+
+/** Two ids that a tracker shows to be one person. */
+export type Join = readonly [device: string, user: string];
 
 /** An import is a stream of these. They are plain data, so that they can travel to a running server. */
 export type ImportPart =
@@ -51,6 +56,7 @@ export type ImportPart =
   /** `mapping` has the columns that the file has, and `whole` those of the source's other files too. */
   | { readonly type: 'mapping'; readonly mapping: TableMapping; readonly whole: TableMapping }
   | { readonly type: 'cancellations'; readonly cancellations: readonly Cancellation[] }
+  | { readonly type: 'joins'; readonly joins: readonly Join[] }
   /** What a table of feedback calls its items. */
   | { readonly type: 'labels'; readonly labels: readonly (readonly [item: string, label: string])[] }
   | { readonly type: 'rows'; readonly rows: readonly MappedRow[] }

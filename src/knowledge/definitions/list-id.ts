@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import { badInput, quoted } from '../../common/errors.js';
 import { decodedList, encodedList } from '../../common/opaque.js';
 import type { Term } from '../rdf/term.js';
@@ -19,6 +19,8 @@ const USUAL_VARIANTS = [DEFAULT_VARIANT, HOLDOUT, ANONYMOUS];
 export interface Placement {
   readonly scenario: string;
   readonly variant: string;
+  /** As `phaseId` gives it. Undefined without a scenario, and for what release 0.2.0 served. */
+  readonly phase?: string;
 }
 
 export const armOf = ({ variant }: Placement): Arm => ARMS[Math.max(0, USUAL_VARIANTS.indexOf(variant))];
@@ -40,10 +42,13 @@ const digestOf = (salt: string, text: string) => createHash('sha256').update(`${
 const userTag = (salt: string, marker: string) => digestOf(salt, marker).toString('base64url', 0, 6);
 const bitsOf = (digest: Buffer, filter: Buffer) =>
   Array.from({ length: 6 }, (_, n) => digest.readUInt32LE(4 * n) % (8 * filter.length));
+const signatureOf = (key: string, fields: readonly unknown[]) =>
+  createHmac('sha256', key).update(JSON.stringify(fields)).digest().toString('base64url', 0, 12);
 const itemTag = (digest: Buffer) => digest.subarray(-2);
 
 /** Makes a list's id. It carries all that a report needs, so that only counts are kept of served lists. */
 export function newListId(
+  key: string,
   placement: Placement,
   day: number,
   listed: readonly ListedItem[],
@@ -57,8 +62,8 @@ export function newListId(
     for (const bit of bitsOf(digest, filter)) filter[bit >> 3] |= 1 << (bit & 7);
     if (kind) reasons.push(...itemTag(digest), PATH_KINDS.indexOf(kind));
   }
-  const { scenario, variant } = placement;
-  return encodedList([
+  const { scenario, variant, phase = '' } = placement;
+  const fields = [
     scenario,
     ARMS.indexOf(armOf(placement)),
     salt,
@@ -67,12 +72,15 @@ export function newListId(
     USUAL_VARIANTS.includes(variant) ? '' : variant,
     day,
     Buffer.from(reasons).toString('base64url'),
-  ]);
+    phase,
+  ];
+  return encodedList([...fields, signatureOf(key, fields)]);
 }
 
 export interface ServedList extends Placement {
   /** When it was served. Ids of the first release do not say. */
   readonly day?: number;
+  isSignedWith(key: string): boolean;
   has(item: Term): boolean;
   /** A list that was for nobody in particular is anybody's. */
   wasFor(userMarker: string): boolean;
@@ -83,7 +91,8 @@ export interface ServedList extends Placement {
 }
 
 export function readListId(id: string): ServedList {
-  const [scenario, arm, nonce, items, tag, named, day, reasons] = (/^[\w-]{1,2000}$/.test(id) && decodedList(id)) || [];
+  const fields = (/^[\w-]{1,2000}$/.test(id) && decodedList(id)) || [];
+  const [scenario, arm, nonce, items, tag, named, day, reasons, phase, signature] = fields;
   if (typeof scenario !== 'string' || typeof arm !== 'number' || !(arm in ARMS))
     throw badInput(`${quoted(id)} is not the id of a list`);
   const salt = typeof nonce === 'string' ? nonce : '';
@@ -100,8 +109,13 @@ export function readListId(id: string): ServedList {
     variant: (typeof named === 'string' && named) || USUAL_VARIANTS[arm],
     day: typeof day === 'number' ? day : undefined,
     kind: typeof reasons === 'number' ? PATH_KINDS.at(reasons) : undefined,
+    phase: (typeof phase === 'string' && phase) || undefined,
+    isSignedWith(key) {
+      const [given, due] = [String(signature), signatureOf(key, fields.slice(0, -1))].map((text) => Buffer.from(text));
+      return given.length === due.length && timingSafeEqual(given, due);
+    },
     has: (item) => !filter || bitsOf(digestOf(salt, item), filter).every((bit) => filter[bit >> 3] & (1 << (bit & 7))),
     wasFor: (marker) => !tag || tag === userTag(salt, marker),
-    shortIdFor: (item) => (filter ? encodedList([scenario, arm, salt, 0, 0, named, day, kindAt(item)]) : id),
+    shortIdFor: (item) => (filter ? encodedList([scenario, arm, '', 0, 0, named, day, kindAt(item), phase]) : id),
   };
 }

@@ -114,6 +114,10 @@ export const COLUMN_MEANINGS = {
   context: 'contexts',
   id: 'event ids',
   order: 'order numbers',
+  amount: 'what whole lines cost',
+  price: 'what one unit cost',
+  refunded: 'what was paid back of whole orders',
+  device: 'a tracker’s anonymous ids',
   label: 'names for the items that have none',
 };
 export type ColumnRole = keyof typeof COLUMN_MEANINGS;
@@ -147,6 +151,9 @@ export interface FeedbackMapping extends CommonMapping {
 }
 
 export type TableMapping = Mapping | FeedbackMapping;
+
+export const tellsStates = (mapping?: TableMapping): boolean =>
+  mapping?.as === 'feedback' && Boolean(mapping.cancelled?.length);
 
 /** A source keeps one mapping of each, since its catalogue and its orders may come together. */
 export type MappingFamily = 'entities' | 'feedback';

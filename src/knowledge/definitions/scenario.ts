@@ -63,12 +63,15 @@ export function checkScenario(scenario: Scenario): void {
   checkMerchandising(scenario);
 }
 
+export const variantNamed = ({ variants = [] }: Scenario, name: string): Omit<Variant, 'share'> =>
+  [HOLDOUT_VARIANT, ...variants].find((variant) => variant.name === name) ?? { name: DEFAULT_VARIANT, arguments: {} };
+
 /**
  * The variant of whoever drew this lot, from 0 to 1. The holdout grows from the bottom and the others from the top, so
  * raising its share, or that of the last variant, takes users only from the default.
  */
-export function variantAt({ holdout, variants = [] }: Scenario, lot: number): Omit<Variant, 'share'> {
-  if (lot < holdout) return HOLDOUT_VARIANT;
+export function variantAt({ holdout, variants = [] }: Scenario, lot: number): string {
+  if (lot < holdout) return HOLDOUT;
   let bound = 1;
-  return variants.find(({ share }) => lot >= (bound -= share)) ?? { name: DEFAULT_VARIANT, arguments: {} };
+  return variants.find(({ share }) => lot >= (bound -= share))?.name ?? DEFAULT_VARIANT;
 }

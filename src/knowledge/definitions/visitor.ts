@@ -14,3 +14,6 @@ export const isGuestIri = (user: Term): boolean => user.startsWith(GUEST);
 
 /** Anybody can make any number of visitors. Every other user is an account holder. */
 export const isVisitorIri = (user: Term): boolean => VISITOR.test(user);
+
+/** A visitor who has written nothing for so long is deleted. Their token has long expired by then. */
+export const IDLE_DAYS = 90;

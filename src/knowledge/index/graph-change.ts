@@ -28,7 +28,7 @@ export class GraphChange {
   constructor(
     private readonly graph: Inputs,
     readonly facts: readonly NodeTriple[],
-    readonly events: readonly NodeTriple[],
+    readonly events: readonly (NodeTriple & { readonly order: Node })[],
     readonly hasNewRatingScale: boolean,
   ) {}
 

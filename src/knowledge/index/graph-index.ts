@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { atOnce, type Work } from '../../common/scheduling/pacing.js';
 import type { Change, StoredQuad } from '../definitions/change.js';
-import { isFeedback } from '../definitions/feedback.js';
+import { feedbackOf, isFeedback } from '../definitions/feedback.js';
 import { isBookkeeping } from '../definitions/settings/bookkeeping.js';
 import { settingOf, SETTINGS_GRAPH, type Section } from '../definitions/settings/quads.js';
 import { INFERRED_GRAPH, isFetchedGraph } from '../definitions/source.js';
@@ -9,6 +9,7 @@ import { rdfs } from '../rdf/vocabulary.js';
 import { GraphChange } from './graph-change.js';
 import { Graph } from './graph.js';
 import { ratingScaleOf } from './interactions/scales.js';
+import { NONE } from './tables/dictionary.js';
 import { Tables } from './tables/tables.js';
 
 /** Past this many quads in one change, reading the tables anew is the quicker way. */
@@ -90,13 +91,17 @@ export class GraphIndex {
       note(quad);
     }
     if (!this.#graph) return;
-    const [facts, events] = [changed.facts, changed.events].map((quads) =>
-      quads.map(({ subject, predicate, object }) => ({
-        subject: tables.terms.find(subject),
-        predicate: tables.terms.find(predicate),
-        object: tables.terms.find(object),
-      })),
-    );
+    const { terms } = tables;
+    const nodesOf = ({ subject, predicate, object }: StoredQuad) => ({
+      subject: terms.find(subject),
+      predicate: terms.find(predicate),
+      object: terms.find(object),
+    });
+    const facts = changed.facts.map(nodesOf);
+    const events = changed.events.map((quad) => {
+      const { order } = feedbackOf(quad);
+      return { ...nodesOf(quad), order: order ? terms.find(`"${order}"`) : NONE };
+    });
     this.#graph.caches.follow(
       (['facts', 'events', 'settings'] as const).filter((table) => changed[table].length > 0),
       new GraphChange(this.#graph, facts, events, !isDeepStrictEqual(scale, ratingScaleOf(tables))),

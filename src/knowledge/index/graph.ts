@@ -9,6 +9,7 @@ import { Membership } from './catalogue/membership.js';
 import { Offers } from './catalogue/offers.js';
 import { Withdrawn } from './catalogue/withdrawn.js';
 import { DerivedIndexes, type Derived } from './derived.js';
+import { Experiments } from './experiments.js';
 import { Attributes } from './features/attributes.js';
 import { FeatureExtractor } from './features/feature-extractor.js';
 import { Features } from './features/features.js';
@@ -22,6 +23,7 @@ import { PropertyNames } from './identity/property-names.js';
 import { Resources } from './identity/resources.js';
 import { Variants } from './identity/variants.js';
 import { Interactions, type HoldOut } from './interactions/interactions.js';
+import { Ledger } from './interactions/ledger.js';
 import { Scales } from './interactions/scales.js';
 import { Privacy } from './privacy/privacy.js';
 import type { TrainingGraph } from './readers.js';
@@ -50,6 +52,8 @@ export class Graph implements TrainingGraph {
   readonly aliases: Aliases;
   readonly variants: Variants;
   readonly resources: Resources;
+  readonly ledger: Ledger;
+  readonly experiments: Experiments;
   readonly roles: Roles;
   readonly interests: Interests;
   readonly attributes: Attributes;
@@ -163,7 +167,15 @@ export class Graph implements TrainingGraph {
     dependsOn: ['facts', 'events', 'settings', 'membership', 'domains'],
     create: () => {
       const scales = new Scales(this.tables, this.resources, this.domains);
-      return new Interactions(this.tables, this.aliases, this.resources, this.#membership, scales, this.#isHeldOut);
+      return new Interactions(
+        this.tables,
+        this.aliases,
+        this.resources,
+        this.#membership,
+        this.ledger,
+        scales,
+        this.#isHeldOut,
+      );
     },
     fill: (interactions) => interactions.fill(),
     update: (interactions, change) => interactions.update(change),
@@ -181,6 +193,8 @@ export class Graph implements TrainingGraph {
     this.variants = new Variants(tables, this.aliases);
     const inheritance = new Inheritance(tables, this.variants, this.withdrawn);
     this.resources = new Resources(tables, this.aliases, this.variants, inheritance, this.caches);
+    this.ledger = new Ledger(tables, this.aliases, this.resources);
+    this.experiments = new Experiments(tables.bookkeeping);
     this.roles = new Roles(tables);
     this.interests = new Interests(tables, this.aliases, this.resources);
     this.#membership = new Membership(

@@ -4,6 +4,7 @@ import type { ItemClasses } from './catalogue/item-classes.js';
 import type { Offers } from './catalogue/offers.js';
 import type { Withdrawn } from './catalogue/withdrawn.js';
 import type { Caches } from './derived.js';
+import type { Experiments } from './experiments.js';
 import type { Attributes } from './features/attributes.js';
 import type { FeatureExtractor } from './features/feature-extractor.js';
 import type { Features } from './features/features.js';
@@ -15,6 +16,7 @@ import type { PropertyNames } from './identity/property-names.js';
 import type { Resources } from './identity/resources.js';
 import type { Variants } from './identity/variants.js';
 import type { HoldOut, Interactions } from './interactions/interactions.js';
+import type { Ledger } from './interactions/ledger.js';
 import type { Privacy } from './privacy/privacy.js';
 import type { LabelSearch } from './search/label-search.js';
 import type { ValueIndexes } from './search/value-indexes.js';
@@ -35,6 +37,7 @@ export interface FactGraph extends Statements {
   readonly aliases: Aliases;
   readonly variants: Variants;
   readonly resources: Resources;
+  readonly experiments: Experiments;
   readonly caches: Caches;
   /** The representative of a term, or NONE where the term is unknown. */
   nodeOf(term: Term): Node;
@@ -69,6 +72,7 @@ export interface ItemGraph extends FactGraph {
 /** With what users do and who they are. */
 export interface UserItemGraph extends ItemGraph {
   readonly interactions: Interactions;
+  readonly ledger: Ledger;
   readonly interests: Interests;
   readonly attributes: Attributes;
   /** Which users have which attributes and interests. */

@@ -75,6 +75,12 @@ export class Draft {
     memo(this.#settings, section, () => new Map()).set(storable(key), value);
   }
 
+  /** As it will be. */
+  entry(section: Section, key: string): string | undefined {
+    const written = this.#settings.get(section);
+    return written?.has(key) ? written.get(key) : this.tables.entriesIn(section).get(key);
+  }
+
   /** These sections as they will be, or undefined where none of them is written. */
   nextSettings(...sections: SettingsSection[]): Settings | undefined {
     if (!sections.some((section) => this.#settings.has(section))) return undefined;

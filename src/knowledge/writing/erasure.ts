@@ -7,8 +7,9 @@ import { rdf, semrec } from '../rdf/vocabulary.js';
 import { Belongings, ownedFacts } from './belongings.js';
 import { noteErasure } from './departures.js';
 import type { Draft } from './draft.js';
+import { forgetParticipants } from './enrolment.js';
+import { forgetExposures } from './experiments.js';
 import { subjectTerm } from './feedback.js';
-import { forgetExposures } from './scenarios.js';
 
 /** But for an alias that they share with somebody else. */
 function ownNames(graph: Graph, id: string): Node[] {
@@ -31,6 +32,7 @@ export function deleteUser(draft: Draft, id: string, now: number): void {
   draft.removeFacts(belongings.withParts([...around(tables.facts, names), ...belongings.records()]));
   const iris = new Set([subjectTerm(graph.ids, id, 'user'), ...names.map((node) => graph.terms.term(node))]);
   forgetExposures(draft, iris);
+  forgetParticipants(draft, iris, now);
   for (const name of iris) {
     noteErasure(draft, name, now);
     draft.set('arrived', name, undefined);

@@ -1,4 +1,5 @@
 import { at, badInput, quoted } from '../../common/errors.js';
+import { DAY_MS, dayOf, isWholeDay } from '../../common/time.js';
 import { DIRECT } from '../definitions/change.js';
 import {
   addedUp,
@@ -7,6 +8,7 @@ import {
   effectiveTime,
   feedbackIdPrefix,
   isOpinion,
+  isTrade,
   orderInId,
   type FeedbackEvent,
   type RatingScale,
@@ -15,6 +17,7 @@ import { readListId } from '../definitions/list-id.js';
 import { erasureMarker } from '../definitions/settings/bookkeeping.js';
 import type { Graph } from '../index/graph.js';
 import type { Ids } from '../index/identity/ids.js';
+import { MOST_EVENTS_AN_ORDER } from '../index/interactions/ledger.js';
 import { Dictionary } from '../index/tables/dictionary.js';
 import { EventTable } from '../index/tables/event-table.js';
 import type { Row } from '../index/tables/row-index.js';
@@ -78,13 +81,17 @@ export function completed(stored: EventTable, event: FeedbackEvent, now: number)
   if (!row) return isAhead ? { ...event, received: event.received ?? now } : event;
   const earlier = stored.eventAt(row);
   const order = event.order ?? earlier.order;
+  // An export may give no more than the day, and no price.
+  const isSameDay = event.at !== undefined && isWholeDay(event.at) && dayOf(earlier.at ?? NaN) === dayOf(event.at);
+  const isPriced = earlier.amount !== undefined && earlier.isClaimed === event.isClaimed;
+  const share = (event.value ?? 1) / (earlier.value ?? 1);
   const known = order && {
     order,
     id: event.id ?? earlier.id,
     list: event.list ?? earlier.list,
-    amount: event.amount ?? earlier.amount,
+    amount: event.amount ?? (isPriced && Number.isFinite(share) ? earlier.amount * share : undefined),
     context: event.context ?? earlier.context,
-    at: event.at ?? earlier.at,
+    at: isSameDay ? earlier.at : (event.at ?? earlier.at),
   };
   const whole = { ...event, ...known };
   const received = whole.at === earlier.at ? earlier.received : isAhead ? now : undefined;
@@ -93,14 +100,13 @@ export function completed(stored: EventTable, event: FeedbackEvent, now: number)
 
 const isAnonymous = ({ id, order, at }: FeedbackEvent) => !id && !order && at === undefined;
 
-/** An order may have one item in several lines, whereas an event with the same id or the same time is sent twice. */
-const addsUp = (event: FeedbackEvent) => isAnonymous(event) || (!event.id && Boolean(event.order));
-
 /** The events of one file or one request, with those that repeat each other made one. */
 export class EventBatch {
   /** How many events a later one took the place of. */
   replaced = 0;
   readonly table: EventTable;
+  /** Of the lines that were added up, and so have no row of their own. */
+  readonly #addedIds = new Set<string>();
 
   constructor(terms = new Dictionary()) {
     this.table = new EventTable(terms);
@@ -111,10 +117,14 @@ export class EventBatch {
   }
 
   add(event: FeedbackEvent): void {
+    if (event.id && this.#addedIds.has(event.id)) return void this.replaced++;
     const versions = this.table.versionsOf(event);
-    const earlier = versions.at(0);
-    const merged = earlier && addsUp(event) ? addedUp(this.table.eventAt(earlier), event) : event;
+    const earlier = versions.length > 0 ? this.table.eventAt(versions[0]) : undefined;
+    // An order may have one item in several lines, whereas an event with the same id or the same time is sent twice.
+    const addsUp = earlier && (isAnonymous(event) || (event.order && (!event.id || event.id !== earlier.id)));
+    const merged = addsUp ? addedUp(earlier, event) : event;
     for (const row of versions) this.table.remove(row);
+    for (const id of addsUp ? [earlier.id, event.id] : []) if (id) this.#addedIds.add(id);
     if (earlier && merged === event) this.replaced++;
     this.table.add(merged, '', DIRECT);
   }
@@ -140,6 +150,43 @@ function creditedList({ graph, tables }: Draft, { list, user, item }: FeedbackEv
   return isTheirs && served.has(offered) ? served.shortIdFor(offered) : undefined;
 }
 
+/** A page tells of its order within this time, even in another time zone than the export's. */
+const CLAIM_MS = 2 * DAY_MS;
+
+/** What a user's own token says of a purchase is a claim, which the ledger weighs. */
+function asClaim({ events, terms }: Tables, event: FeedbackEvent, now: number): FeedbackEvent {
+  const { kind, order, amount } = event;
+  if (!isTrade(kind) || (kind === 'CONSUME' && !order && !amount)) return event;
+  const number = terms.find(`"${order ?? ''}"`);
+  // Or anybody could find out what is in an old order, by trying which claims give way to it.
+  const isTooLate =
+    events.byOrder.count(number) <= MOST_EVENTS_AN_ORDER &&
+    events.linesOf(terms.find(event.user), number).length === 0 &&
+    events.byOrder.some(number, (row) => !events.isClaimed(row) && !(events.at.get(row) > now - CLAIM_MS));
+  return { ...event, isClaimed: true, order: isTooLate ? `${event.user} ${order}` : order };
+}
+
+/** A claim changes nothing that is confirmed, nor does a retry or an old event undo an export. Either may add the list. */
+export function besideStored(events: EventTable, event: FeedbackEvent, isOld = false): FeedbackEvent | undefined {
+  const row = isTrade(event.kind) ? events.versionsOf(event).at(0) : undefined;
+  if (!row || events.isClaimed(row)) return event;
+  const stored = events.eventAt(row);
+  const isRetry = !events.isLive(row) && stored.order && (isOld || (event.id !== undefined && event.id === stored.id));
+  if (!event.isClaimed && !isRetry) return event;
+  return event.list && !stored.list ? { ...stored, list: event.list } : undefined;
+}
+
+/** A retried event keeps its first time, so that it cannot overtake a later opinion, or be a second return. */
+function firstTimeOf({ events, terms }: Tables, event: FeedbackEvent): number | undefined {
+  const { user, item, kind, value, id, order } = event;
+  if (!id && !order) return undefined;
+  const rows =
+    kind === 'RETURN' && !id ? events.linesOf(terms.find(user), terms.find(`"${order}"`)) : events.versionsOf(event);
+  const isSame = (one: FeedbackEvent) =>
+    one.kind === kind && (order ? one.item === item && (kind !== 'RETURN' || one.id === id) : one.value === value);
+  return rows.map((row) => events.eventAt(row)).find(isSame)?.at;
+}
+
 export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[], now: number, isOwn = false): void {
   const { graph } = draft;
   const { events, bookkeeping } = draft.tables;
@@ -161,7 +208,8 @@ export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[],
       departures.wasRemoved({ ...resolved, user }, time)
     )
       return;
-    const event = { ...resolved, user, list: creditedList(draft, { ...resolved, user }) };
+    const told = { ...resolved, user, list: creditedList(draft, { ...resolved, user }) };
+    const event = isOwn ? asClaim(draft.tables, told, now) : told;
     for (const table of [events, batch.table])
       for (const row of table.versionsOf(event)) checkSameEvent(table.eventAt(row), event);
     // A list's report counts events, so one that cites a list is not added to its twin.
@@ -169,16 +217,11 @@ export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[],
     batch.add(staysApart ? { ...event, id: `${event.list} ${now} ${n}` } : event);
   };
   feedback.forEach((event, n) => at(`feedback[${n}]`, () => take(event, n)));
-  // A retried event keeps its first time, so that it cannot overtake a later opinion.
-  const firstTime = (event: FeedbackEvent) =>
-    event.id || event.order
-      ? events
-          .versionsOf(event)
-          .map((row) => events.eventAt(row))
-          .find(({ kind, value }) => event.order ?? (kind === event.kind && value === event.value))?.at
-      : undefined;
   const timed = new EventBatch();
-  for (const event of batch) timed.add(completed(events, { ...event, at: event.at ?? firstTime(event) ?? now }, now));
+  for (const given of batch) {
+    const event = besideStored(events, { ...given, at: given.at ?? firstTimeOf(draft.tables, given) ?? now });
+    if (event) timed.add(completed(events, event, now));
+  }
   for (const event of timed) draft.putEvent(event);
 }
 

@@ -5,14 +5,14 @@ import { checkDomainsInUse, removeDomain, setDomain } from './domains.js';
 import type { Draft } from './draft.js';
 import { hideItem, upsert } from './entities.js';
 import { deleteItem, deleteUser } from './erasure.js';
+import { countLists, removeScenario, setScenario } from './experiments.js';
 import { addFacts, removeFacts } from './facts.js';
 import { recordFeedback, removeEvent, removeFeedback } from './feedback.js';
 import { removeInterest, setInterests } from './interests.js';
 import { acceptMatch, rejectMatch, storeMatch } from './matches.js';
-import { mergeUsers } from './merging.js';
+import { joinUsers, mergeUsers } from './merging.js';
 import { checkQuota } from './quota.js';
 import { judgeReason } from './reasons.js';
-import { countLists, removeScenario } from './scenarios.js';
 import { updateSettings } from './settings.js';
 import { checkVersion } from './versions.js';
 import { noteVisit, reviewVisitors } from './visitors.js';
@@ -58,13 +58,15 @@ function planCommand(draft: Draft, command: Command, now: number): void {
       forgetProfile(draft, command.id);
       return deleteUser(draft, command.id, now);
     case 'mergeUsers':
-      return mergeUsers(draft, command.from, command.into);
+      return mergeUsers(draft, command.from, command.into, now);
+    case 'joinUsers':
+      return joinUsers(draft, command.joins, now);
     case 'hideItem':
       return hideItem(draft, command.id, command.at ?? 0);
     case 'showItem':
       return hideItem(draft, command.id, undefined);
     case 'setScenario':
-      return draft.set('scenario', command.scenario.name, JSON.stringify(command.scenario));
+      return setScenario(draft, command.scenario, now);
     case 'removeScenario':
       return removeScenario(draft, command.name);
     case 'countLists':

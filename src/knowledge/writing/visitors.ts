@@ -2,7 +2,7 @@ import { DAY_MS, dayOf } from '../../common/time.js';
 import type { Command } from '../definitions/command.js';
 import { erasureMarker } from '../definitions/settings/bookkeeping.js';
 import { WRITTEN_SOURCES } from '../definitions/source.js';
-import { isVisitorIri } from '../definitions/visitor.js';
+import { IDLE_DAYS, isVisitorIri } from '../definitions/visitor.js';
 import type { Graph } from '../index/graph.js';
 import type { Node } from '../index/tables/dictionary.js';
 import type { QuadTable } from '../index/tables/quad-table.js';
@@ -12,9 +12,6 @@ import type { Term } from '../rdf/term.js';
 import { ownedFacts } from './belongings.js';
 import { forgetMarkers } from './departures.js';
 import type { Draft } from './draft.js';
-
-/** Their token has long expired by then, and an experiment that they were part of has most likely been read. */
-const IDLE_DAYS = 90;
 
 /** The times of events are the sender's to choose, and interests have none, so the day of the last write is noted. */
 export function noteVisit(draft: Draft, user: Term, now: number): void {

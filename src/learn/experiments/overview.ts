@@ -1,18 +1,23 @@
-import { addTo } from '../../common/collections.js';
+import { addTo, memo } from '../../common/collections.js';
 import { forEach, type Work } from '../../common/scheduling/pacing.js';
 import type { FeedbackKind } from '../../knowledge/definitions/feedback.js';
 import { armKey, armOf, ARMS, readListId, type Arm, type ServedList } from '../../knowledge/definitions/list-id.js';
+import { originOf } from '../../knowledge/definitions/phases.js';
 import type { Bookkeeping } from '../../knowledge/definitions/settings/bookkeeping.js';
+import type { UserItemGraph } from '../../knowledge/index/readers.js';
+import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
 import { textOf } from '../../knowledge/rdf/term.js';
 
-/** Visits each event that cites a list. */
-export const eachCitation = ({ events, terms }: Statements, visit: (row: Row, list: ServedList) => void): Work =>
-  forEach(events.rows(), (row) => {
-    const list = events.list.get(row);
-    if (list && events.counts(row)) visit(row, readListId(textOf(terms.term(list))));
-  });
+/** Gives the list that an event cites. Many events share one. */
+export function citationsIn({ events, terms }: Statements): (row: Row) => ServedList | undefined {
+  const lists = new Map<Node, ServedList>();
+  return (row) => {
+    const node = events.list.get(row);
+    return node ? (lists.get(node) ?? memo(lists, node, () => readListId(textOf(terms.term(node))))) : undefined;
+  };
+}
 
 export interface ListOutcomes {
   /** Absent for the lists that named none. */
@@ -28,10 +33,16 @@ export interface ListOutcomes {
 }
 
 /** The totals of every scenario, over all time. */
-export function* overviewOf(tables: Statements, bookkeeping: Bookkeeping): Work<ListOutcomes[]> {
-  const { events, settings } = tables;
+export function* overviewOf(graph: UserItemGraph, bookkeeping: Bookkeeping): Work<ListOutcomes[]> {
+  const { events, settings, experiments } = graph;
+  const listAt = citationsIn(graph);
+  const origins = new Map(settings.scenarios.map(({ name }) => [name, experiments.timelineOf(name).origin]));
   const cited = new Map<string, Row[]>();
-  yield* eachCitation(tables, (row, list) => addTo(cited, armKey(armOf(list), list.scenario), row));
+  yield* forEach(events.rows(), (row) => {
+    const list = listAt(row);
+    if (list && originOf(list.phase) === (origins.get(list.scenario) ?? '') && events.counts(row))
+      addTo(cited, armKey(armOf(list), list.scenario), row);
+  });
   const outcomesOf = (scenario: string, arm: Arm) => {
     const rows = cited.get(armKey(arm, scenario)) ?? [];
     const count = (kind: FeedbackKind) => rows.filter((row) => events.kind(row) === kind).length;

@@ -12,6 +12,7 @@ import {
   argumentsIn,
   checkScenario,
   variantAt,
+  variantNamed,
   type Scenario,
   type Variant,
 } from '../../knowledge/definitions/scenario.js';
@@ -24,11 +25,17 @@ import { recommend } from './recommending.js';
 import type { RankingRequest } from './request.js';
 import { MAX_DEPTH } from './served-items.js';
 
-/** From 0 to 1, and always the same for one user in one scenario. */
-function lotOf(graph: FactGraph, scenario: string, user: string): number {
-  const iri = at('user', () => graph.ids.term(user, 'user'));
-  const name = JSON.stringify([scenario, graph.terms.term(graph.nodeOf(iri)) || iri]);
-  return createHash('sha256').update(name).digest().readUInt32BE() / 2 ** 32;
+/** Always the same for one user in one scenario, but that somebody who signs in keeps what they had. */
+function variantFor(graph: FactGraph, scenario: Scenario, user: string): Omit<Variant, 'share'> {
+  const given = at('user', () => graph.ids.term(user, 'user'));
+  const iri = graph.terms.term(graph.nodeOf(given)) || given;
+  const lot =
+    createHash('sha256')
+      .update(JSON.stringify([scenario.name, iri]))
+      .digest()
+      .readUInt32BE() /
+    2 ** 32;
+  return variantNamed(scenario, graph.experiments.keptVariantOf(scenario, iri) ?? variantAt(scenario, lot));
 }
 
 /**
@@ -57,10 +64,14 @@ export function withScenario<R extends RankingRequest>(
 ): { request: R & PageRequest; placement: Placement } {
   const { scenario: name, user } = asked;
   const scenario = name === undefined ? undefined : at('scenario', () => graph.settings.scenarioNamed(name));
-  const variant = scenario && user !== undefined ? variantAt(scenario, lotOf(graph, scenario.name, user)) : undefined;
+  const variant = scenario && user !== undefined ? variantFor(graph, scenario, user) : undefined;
   return {
     request: scenario ? under(scenario, variant, asked, now) : { ...asked, first: asked.first ?? USUAL_FIRST },
-    placement: { scenario: name ?? '', variant: variant?.name ?? (user === undefined ? ANONYMOUS : DEFAULT_VARIANT) },
+    placement: {
+      scenario: scenario?.name ?? '',
+      variant: variant?.name ?? (user === undefined ? ANONYMOUS : DEFAULT_VARIANT),
+      phase: scenario && graph.experiments.runningPhaseOf(scenario).id,
+    },
   };
 }
 

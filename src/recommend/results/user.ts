@@ -53,7 +53,7 @@ export class User extends Resource {
       const item = new Resource(graph, graph.aliases.representative(events.object.get(row)));
       return { id: events.idAt(row), item, kind, value, at: timeOf(row), context, eventId: id, order };
     };
-    const keyed = graph.resources.eventsBy(this.node).map((row) => ({ row, key: keyOf(row) }));
+    const keyed = graph.ledger.standingEventsOf(this.node).map((row) => ({ row, key: keyOf(row) }));
     return pageAmong(keyed, ({ key }) => key, view, request);
   }
 }

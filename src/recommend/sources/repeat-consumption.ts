@@ -1,12 +1,8 @@
 import { addTo, sum } from '../../common/collections.js';
 import { dayOf } from '../../common/time.js';
 import { supportedGroups } from '../../knowledge/index/interactions/minimum-support.js';
-import {
-  keptPurchasesOf,
-  purchaseDays,
-  purchasesOf,
-  type Purchase,
-} from '../../knowledge/index/interactions/purchases.js';
+import { isKept, type Purchase } from '../../knowledge/index/interactions/ledger.js';
+import { keptPurchasesOf, purchaseDays } from '../../knowledge/index/interactions/purchases.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Wording } from '../paths/path.js';
 import { seedWording, stepToSeed } from '../profile/profile.js';
@@ -92,8 +88,8 @@ interface Repeat {
 function repeatsOf(context: ScoringContext, habits?: Habits): Map<Node, Repeat> {
   const { graph, profile, minGroupSize } = context;
   const { user, seeds, asOf = Infinity } = profile;
-  const isKept = ({ item, time }: Purchase) => time < asOf && (seeds.get(item)?.weight ?? 0) > 0;
-  const { all, byItem } = purchaseDays(purchasesOf(graph, user).filter(isKept));
+  const counts = (one: Purchase) => isKept(one) && one.time < asOf && (seeds.get(one.item)?.weight ?? 0) > 0;
+  const { all, byItem } = purchaseDays(graph.ledger.purchasesOf(user).filter(counts));
   const worths = new Map(all.map((day, n) => [day, DECAY ** (all.length - 1 - n)]));
   const chances = sum([...worths.values()]) + OWN_SHRINKAGE;
   const today = dayOf(profile.asOf ?? Date.now());

@@ -154,18 +154,23 @@ export class Engine extends Reader implements Parts {
     return this.session.isTrusted;
   }
 
+  protected get listKey(): string {
+    return this.outcomes.listKeys[0];
+  }
+
   protected now(): number {
     return this.writer.clock();
   }
 
   protected note(note: ReadNote): void {
     if (this.session.notes) this.session.notes.push(note);
-    else this.actOn(note);
+    else void this.actOn(note);
   }
 
-  actOn(note: ReadNote): void {
-    if ('served' in note) this.outcomes.count(note.served);
-    else this.enricher.notice(() => undescribed(this.graph, note.mentioned));
+  /** Gives a promise where the answer should wait for it. */
+  actOn(note: ReadNote): Promise<void> | undefined {
+    if ('served' in note) return this.outcomes.count(note.served);
+    return void this.enricher.notice(() => undescribed(this.graph, note.mentioned));
   }
 
   /** Builds the indexes that requests need, so that the first request does not wait for them. */
@@ -224,7 +229,12 @@ export class Engine extends Reader implements Parts {
     return currentSettings(this.graph, this.#bookkeeping);
   }
 
-  async execute(command: Command): Promise<WriteResult> {
+  async execute(given: Command): Promise<WriteResult> {
+    const command =
+      given.type === 'recordFeedback'
+        ? { ...given, feedback: this.outcomes.withoutForgedLists(given.feedback) }
+        : given;
+    if (command.type === 'removeScenario' && !this.session.trial) await this.outcomes.flush();
     const isPerson = ({ id }: EntityInput) =>
       this.graph.privacy.isUser(this.graph.nodeOf(this.graph.ids.term(id, 'item')));
     if (!this.session.isTrusted && command.type === 'upsertItems' && command.items.some(isPerson))

@@ -47,6 +47,8 @@ export abstract class Reader {
   protected abstract readonly recommender: Recommender;
   /** Only the admin can cause a fetch, or read all that is stored of a user. */
   protected abstract readonly isTrusted: boolean;
+  /** Signs the ids of lists. */
+  protected abstract readonly listKey: string;
   protected abstract now(): number;
   protected abstract note(note: ReadNote): void;
 
@@ -137,7 +139,7 @@ export abstract class Reader {
     const page = rank(request);
     let id: string | undefined;
     const serve = () => {
-      const list = served(graph, placement, page, request.user, this.now());
+      const list = served(graph, placement, page, request.user, this.now(), this.listKey);
       this.note({ served: list.served });
       return list.id;
     };

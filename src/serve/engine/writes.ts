@@ -88,13 +88,16 @@ export class Writes {
   async import(parts: AsyncIterable<ImportPart>, options: ImportOptions): Promise<ImportSummary> {
     const before = this.writer.index.graph.items.bits.clone();
     const sources: string[] = [];
+    const joins: Command[] = [];
     async function* watched(): AsyncGenerator<ImportPart> {
       for await (const part of parts) {
         if (part.type === 'file') sources.push(part.source);
+        if (part.type === 'joins') joins.push({ type: 'joinUsers', joins: part.joins });
         yield part;
       }
     }
     const summary = await (this.log ? this.log.import(watched(), options) : this.applyImport(watched(), options, {}));
+    for (const command of joins) await this.execute(command);
     const { items, terms } = this.writer.index.graph;
     const added = items.bits.new_difference(before).array();
     // More than this is a catalogue being loaded, and no news.

@@ -64,6 +64,7 @@ export async function createApi(engine: Engine, options: ApiOptions): Promise<Ap
   const { subgraph, sparqlLimits, cluster, allowOrigin = [], threads = usualThreadCount() } = options;
   if (!Number.isInteger(threads) || threads < 1) throw badInput('threads must be a whole number, and at least 1.');
   const contexts = new ContextFactory(engine, options);
+  engine.outcomes.signWith(options.keys);
   const answeredPreflight = allowing(allowOrigin);
   const executor = new Executor({ subgraph });
   const admission = new Admission(executor);

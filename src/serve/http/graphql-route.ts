@@ -42,7 +42,7 @@ export const graphqlRoute =
     const { operation, variables, contentType } = admitted;
     const run = () => answerOn(threads, { operation, variables, context, isAbandoned: () => response.destroyed });
     const answer = await (operation.isMutation ? run() : context.inLane(run));
-    for (const note of answer.notes ?? []) context.engine.actOn(note);
+    if (answer.notes?.length) await Promise.all(answer.notes.flatMap((note) => context.engine.actOn(note) ?? []));
     if (answer.retryAfter) response.setHeader('retry-after', answer.retryAfter);
     if (answer.hasHurried) metrics.hurried.inc();
     const mayBeKept =

@@ -28,6 +28,7 @@ export type FromReader = 'loaded' | readonly Answer[];
 export interface ReaderData {
   readonly subgraph?: boolean;
   readonly logLevel: string;
+  readonly listKey: string;
   /** In shared memory. Its one number says which query of its batch the reader is at. */
   readonly progress: Int32Array;
 }

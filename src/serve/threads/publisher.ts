@@ -1,6 +1,9 @@
 import { sum } from '../../common/collections.js';
 import { log } from '../../common/log.js';
 import { paced, type Work } from '../../common/scheduling/pacing.js';
+import type { StoredQuad } from '../../knowledge/definitions/change.js';
+import { isBookkeeping, READ_SECTIONS } from '../../knowledge/definitions/settings/bookkeeping.js';
+import { settingOf, SETTINGS_GRAPH } from '../../knowledge/definitions/settings/quads.js';
 import type { GraphIndex } from '../../knowledge/index/graph-index.js';
 import type { Graph } from '../../knowledge/index/graph.js';
 import type { Revision } from '../../knowledge/writing/revision.js';
@@ -22,6 +25,17 @@ const RESTS_A_BASE = 200;
 function hasOutgrownBase({ shareables }: Graph): boolean {
   const own = sum(shareables.map(({ ownBytes }) => ownBytes));
   return own > MOST_OWN.bytes + MOST_OWN.share * sum(shareables.map(({ sharedBytes }) => sharedBytes));
+}
+
+function isRead(quad: StoredQuad): boolean {
+  const section = quad.graph === SETTINGS_GRAPH && settingOf(quad).section;
+  return !section || !isBookkeeping(section) || READ_SECTIONS.includes(section);
+}
+
+/** Without the bookkeeping that a base lacks too. */
+function forReaders(revision: Revision): Revision[] {
+  const [remove, add] = [revision.remove, revision.add].map((quads) => quads.filter(isRead));
+  return remove.length + add.length > 0 || revision.changesRules ? [{ ...revision, remove, add }] : [];
 }
 
 /** Keeps the readers' replicas in step with the writer: a base now and then, and every committed revision after it. */
@@ -58,8 +72,9 @@ export class Publisher {
   readonly #onCommit = async (revisions?: readonly Revision[]): Promise<void> => {
     const graph = this.#index.warmGraph;
     if (!revisions || !graph || graph !== this.#graph?.deref()) return paced(this.#index.warmUp()).then(this.rebase);
-    this.subscriber.follow(revisions);
-    this.#unweighedQuads += sum(revisions.map(({ remove, add }) => remove.length + add.length));
+    const needed = revisions.flatMap(forReaders);
+    if (needed.length > 0) this.subscriber.follow(needed);
+    this.#unweighedQuads += sum(needed.map(({ remove, add }) => remove.length + add.length));
     if (this.#unweighedQuads < QUADS_BETWEEN_WEIGHINGS || performance.now() < this.#restsUntil) return;
     this.#unweighedQuads = 0;
     if (hasOutgrownBase(graph)) void this.#tidy();

@@ -118,7 +118,8 @@ export class ReaderPool implements Subscriber, Owner {
 
   #spawn(): ReaderHandle {
     const { statementCount } = this.engine.writer.index.tables;
-    const reader = new ReaderHandle(this, { subgraph: this.subgraph, logLevel: log.level }, statementCount);
+    const [listKey] = this.engine.outcomes.listKeys;
+    const reader = new ReaderHandle(this, { subgraph: this.subgraph, logLevel: log.level, listKey }, statementCount);
     this.#readers.add(reader);
     return reader;
   }

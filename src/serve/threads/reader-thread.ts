@@ -12,6 +12,8 @@ import { warmUpRanking } from '../engine/warm-up.js';
 import { Executor, type Answer } from '../graphql/executor.js';
 import type { Base, FromReader, Query, ReaderData, ToReader } from './messages.js';
 
+const { subgraph, logLevel, listKey, progress } = workerData as ReaderData;
+
 interface Replica {
   readonly index: GraphIndex;
   readonly recommender: Recommender;
@@ -20,6 +22,7 @@ interface Replica {
 /** For one query. */
 class ReplicaReader extends Reader {
   readonly notes: ReadNote[] = [];
+  protected readonly listKey = listKey;
 
   constructor(
     readonly graph: Graph,
@@ -41,7 +44,6 @@ class ReplicaReader extends Reader {
 /** Then it sends the answers that it has, and leaves the rest of the batch to whichever thread is free. */
 const BATCH_MS = 3;
 
-const { subgraph, logLevel, progress } = workerData as ReaderData;
 const executor = new Executor({ subgraph });
 const reply = (message: FromReader) => parentPort?.postMessage(message);
 log.level = logLevel;

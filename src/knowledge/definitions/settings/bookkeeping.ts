@@ -3,8 +3,12 @@ import { memo } from '../../../common/collections.js';
 import { isAbsoluteIri } from '../../rdf/ids.js';
 import { parseNumber, type Term } from '../../rdf/term.js';
 import { readMatch } from '../match.js';
+import { readTimeline } from '../phases.js';
 import { isEnrichment, WRITTEN_SOURCES } from '../source.js';
 import { expect, Sections, type EntryCheck, type SectionEntry } from './sections.js';
+
+const checkBucket: EntryCheck = (_key, text) =>
+  expect(/^([\dA-Za-z+/]{16})+$/.test(text), 'participants are in base 64');
 
 /** What semrec notes for itself. It is stored as settings are, but nobody configures it and no index depends on it. */
 export const BOOKKEEPING_CHECKS = {
@@ -12,6 +16,9 @@ export const BOOKKEEPING_CHECKS = {
   imported: (_source, time) => expect(parseNumber(time) !== undefined, 'an import needs a time'),
   listsServed: (_placement, count) => expect(/^\d+$/.test(count), 'lists are counted in whole numbers'),
   exposures: (_dayAndPlacement, json) => expect('lists' in JSON.parse(json), 'exposures have a count of lists'),
+  phases: (_scenario, json) => expect(Array.isArray(readTimeline(json).phases), 'a scenario has a list of phases'),
+  participants: checkBucket,
+  signedIn: checkBucket,
   arrived: (_item, time) => expect(parseNumber(time) !== undefined, 'an arrival needs a time'),
   document: (id) => expect(isAbsoluteIri(id), 'a document is named by an IRI'),
   finding: (source) => expect(isEnrichment(source), 'a finding is named by its source'),
@@ -23,6 +30,9 @@ export const BOOKKEEPING_CHECKS = {
 } satisfies Record<string, EntryCheck>;
 
 export type BookkeepingSection = keyof typeof BOOKKEEPING_CHECKS;
+/** All that a thread needs which only answers queries. */
+export const READ_SECTIONS: readonly BookkeepingSection[] = ['arrived', 'phases', 'signedIn'];
+
 type Entry = SectionEntry<BookkeepingSection>;
 
 /** The markers that an entry is found by: that of a merge's account, and both of a removal. */

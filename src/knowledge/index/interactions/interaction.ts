@@ -2,6 +2,7 @@ import { sum } from '../../../common/collections.js';
 import { isOpinion, type FeedbackKind, type InteractionKind, type RatingScale } from '../../definitions/feedback.js';
 import type { Row } from '../tables/row-index.js';
 import type { Events } from '../tables/statements.js';
+import { isKept, type Purchase } from './ledger.js';
 import { onUnitScale } from './scales.js';
 
 /** What all of a person's feedback on one item comes to. */
@@ -30,7 +31,12 @@ export const usualWeightOf = (kind: (typeof REPEATABLE)[number][0]): number =>
 const CAUTION: readonly FeedbackKind[] = ['LIKE', 'RATING', 'DISLIKE'];
 
 /** The latest opinion decides. Without one, uses count, then carts, then views. Undefined where all was returned. */
-export function interactionOf(events: Events, rows: readonly Row[], scale: () => RatingScale): Interaction | undefined {
+export function interactionOf(
+  events: Events,
+  rows: readonly Row[],
+  scale: () => RatingScale,
+  purchases: () => readonly Purchase[],
+): Interaction | undefined {
   const time = (row: Row) => (Number.isNaN(events.at.get(row)) ? -Infinity : events.at.get(row));
   const isLater = (a: Row, b: Row) =>
     (time(a) - time(b) ||
@@ -48,23 +54,13 @@ export function interactionOf(events: Events, rows: readonly Row[], scale: () =>
   }
 
   for (const [kind, once, often] of REPEATABLE) {
-    const repeats = rows.filter((row) => events.kind(row) === kind);
-    const returns = kind === 'CONSUME' ? rows.filter((row) => events.kind(row) === 'RETURN') : [];
-    const times = timesKept(events, repeats, returns);
-    if (repeats.length === 0 || (times === 0 && returns.length > 0)) continue;
+    const all = rows.filter((row) => events.kind(row) === kind);
+    const kept = kind === 'CONSUME' && all.length > 0 ? purchases().filter(isKept) : undefined;
+    const repeats = kept?.flatMap((purchase) => purchase.events) ?? all;
+    if (repeats.length === 0) continue;
+    const times = kept ? sum(kept.map((purchase) => purchase.kept)) : events.unitsIn(all);
     const weight = times < 1 ? once * times : often - (often - once) / (1 + Math.log(times));
     return { kind, weight, value: times, event: latest(repeats) };
   }
   return undefined;
-}
-
-/** A return takes back only what came before it, since its purchase may be older than the data. */
-function timesKept(events: Events, uses: readonly Row[], returns: readonly Row[]): number {
-  const countOf = (row: Row) => (Number.isNaN(events.value.get(row)) ? 1 : events.value.get(row));
-  if (returns.length === 0) return sum(uses.map(countOf));
-  const changes = [
-    ...uses.map((row) => ({ time: events.at.get(row) || -Number.MAX_VALUE, change: countOf(row) })),
-    ...returns.map((row) => ({ time: events.at.get(row) || Number.MAX_VALUE, change: -countOf(row) })),
-  ];
-  return changes.sort((a, b) => a.time - b.time).reduce((kept, { change }) => Math.max(0, kept + change), 0);
 }

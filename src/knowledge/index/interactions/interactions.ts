@@ -16,6 +16,7 @@ import { NodeSet } from '../tables/node-set.js';
 import type { Row } from '../tables/row-index.js';
 import type { Statements } from '../tables/statements.js';
 import { interactionOf, type Interaction } from './interaction.js';
+import { MOST_EVENTS_AN_ORDER, type Ledger } from './ledger.js';
 import type { Population } from './minimum-support.js';
 import { Ratings } from './ratings.js';
 import { RecentFans } from './recent-fans.js';
@@ -45,6 +46,7 @@ export class Interactions implements Population {
     private readonly aliases: Aliases,
     private readonly resources: Resources,
     private readonly membership: Membership,
+    private readonly ledger: Ledger,
     readonly scales: Scales,
     readonly isHeldOut?: HoldOut,
   ) {
@@ -130,7 +132,12 @@ export class Interactions implements Population {
     }
     const interactions = new Map<Node, Interaction>();
     for (const [item, rows] of eventsByItem) {
-      const interaction = interactionOf(events, rows, () => this.scales.of(item));
+      const interaction = interactionOf(
+        events,
+        rows,
+        () => this.scales.of(item),
+        () => this.ledger.purchasesAmong(user, item, rows),
+      );
       if (interaction) interactions.set(item, interaction);
     }
     return interactions;
@@ -150,11 +157,24 @@ export class Interactions implements Population {
     );
     for (const user of change.withRepresentatives([...change.relinked, ...audience])) this.#refreshUser(user);
     const itemsByUser = new Map<Node, Node[]>();
-    for (const { subject, object } of change.events)
+    for (const { subject, object } of [...change.events, ...this.#othersInOrdersOf(change)])
       for (const user of this.aliases.representatives(subject)) addTo(itemsByUser, user, object);
     for (const [user, items] of itemsByUser) this.#refreshUser(user, change.withRepresentatives(items));
     for (const node of change.moved) this.#refreshItem(node);
     return 'changed';
+  }
+
+  /** What one of a buyer's names does to an order may change what the others have bought. */
+  #othersInOrdersOf(change: GraphChange): { subject: Node; object: Node }[] {
+    const { byOrder, subject, object } = this.tables.events;
+    const authors = new Map<Node, Node[]>();
+    for (const event of change.events) if (event.order) addTo(authors, event.order, event.subject);
+    return [...authors].flatMap(([order, changed]) => {
+      const isShared =
+        byOrder.count(order) - changed.length <= MOST_EVENTS_AN_ORDER &&
+        (new Set(changed).size > 1 || byOrder.some(order, (row) => subject.get(row) !== changed[0]));
+      return isShared ? byOrder.rows(order).map((row) => ({ subject: subject.get(row), object: object.get(row) })) : [];
+    });
   }
 
   /** On all items, or on these alone, which spares a long history. */

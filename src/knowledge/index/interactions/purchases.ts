@@ -1,40 +1,20 @@
 import { memo } from '../../../common/collections.js';
 import { dayOf } from '../../../common/time.js';
 import { cachedByNode } from '../caches.js';
-import type { FactGraph, UserItemGraph } from '../readers.js';
+import type { UserItemGraph } from '../readers.js';
 import type { Node } from '../tables/dictionary.js';
 import type { Statements } from '../tables/statements.js';
+import { isKept, type Purchase } from './ledger.js';
 
 // What the user-item matrix leaves out: each single purchase or use, with its time and its order.
 
-export interface Purchase {
-  readonly item: Node;
-  /** NaN where it has none. */
-  readonly time: number;
-  /** NONE where it has none. */
-  readonly order: Node;
-}
-
-/** One for each CONSUME event, in no order, whether or not it was returned or is held out. */
-export function purchasesOf({ events, aliases, resources }: FactGraph, user: Node): Purchase[] {
-  const purchases: Purchase[] = [];
-  for (const name of aliases.names(user)) {
-    for (const row of events.bySubject.rows(name)) {
-      if (events.kind(row) !== 'CONSUME') continue;
-      for (const item of resources.itemsNamed(events.object.get(row)))
-        purchases.push({ item, time: events.at.get(row), order: events.order.get(row) });
-    }
-  }
-  return purchases;
-}
-
-/** Those that the user kept and did not come to dislike. */
+/** The purchases that the user kept and did not come to dislike. */
 export function keptPurchasesOf(graph: UserItemGraph, user: Node): Purchase[] {
   const { byUser, isHeldOut } = graph.interactions;
   const weights = byUser.toMap(user);
-  return purchasesOf(graph, user).filter(
-    ({ item, time }) => (weights.get(item) ?? 0) > 0 && !isHeldOut?.(user, item, time),
-  );
+  return graph.ledger
+    .purchasesOf(user)
+    .filter((one) => isKept(one) && (weights.get(one.item) ?? 0) > 0 && !isHeldOut?.(user, one.item, one.time));
 }
 
 export interface Basket {

@@ -9,6 +9,7 @@ import {
   type FeedbackEvent,
   type FeedbackKind,
 } from '../../definitions/feedback.js';
+import { MUTATIONS, sourceGraph } from '../../definitions/source.js';
 import type { Quad, Term } from '../../rdf/term.js';
 import type { Archive } from './archive.js';
 import { FloatColumn, IntColumn } from './column.js';
@@ -17,6 +18,7 @@ import { hashOf, QuadTable } from './quad-table.js';
 import { RowIndex, type Row } from './row-index.js';
 
 const MOST_STEPS = 21;
+const LIVE_GRAPH = sourceGraph(MUTATIONS);
 const DETAILS = [
   'user',
   'item',
@@ -29,6 +31,7 @@ const DETAILS = [
   'list',
   'order',
   'amount',
+  'isClaimed',
 ] as const;
 
 const orUndefined = (number: number) => (Number.isNaN(number) ? undefined : number);
@@ -46,7 +49,8 @@ interface Identity {
   readonly statedAt: number;
 }
 
-type Details = Identity & Readonly<Record<'value' | 'at' | 'received' | 'context' | 'list' | 'amount', number>>;
+type Details = Identity &
+  Readonly<Record<'value' | 'at' | 'received' | 'context' | 'list' | 'amount' | 'claimed', number>>;
 
 function identityHash({ user, item, kind, id, order, statedAt }: Identity): number {
   return id && !order ? hashOf(id, 0, 0, 0) : hashOf(user, item, slotOf(kind), order || statedAt | 0);
@@ -63,8 +67,10 @@ export class EventTable extends QuadTable {
   readonly list = new IntColumn();
   /** A user's rows with one order were bought together. */
   readonly order = new IntColumn();
+  readonly byOrder = new RowIndex();
   /** Zero where it has none. */
   readonly amount = new FloatColumn();
+  readonly #claimed = new IntColumn();
   /** Both are zero but for events that were dated ahead. */
   readonly #datedAhead = new FloatColumn();
   readonly #received = new FloatColumn();
@@ -91,6 +97,7 @@ export class EventTable extends QuadTable {
       context: nodeOf(event.context),
       list: nodeOf(event.list),
       amount: event.amount ?? 0,
+      claimed: event.isClaimed ? 1 : 0,
     };
     return this.#addNodes(details, terms.intern(graph), generation);
   }
@@ -106,6 +113,8 @@ export class EventTable extends QuadTable {
     this.#datedAhead.set(row, Object.is(details.statedAt, details.at) ? 0 : details.statedAt);
     this.#received.set(row, details.received);
     this.amount.set(row, details.amount);
+    this.#claimed.set(row, details.claimed);
+    if (details.order) this.byOrder.add(details.order, row);
     if (details.id && details.order) this.#orderLinesById.add(details.id, row);
     this.insert(details.user, FEEDBACK_KINDS.indexOf(details.kind), details.item, graph, generation);
     this.#countRating(row, 1);
@@ -114,12 +123,34 @@ export class EventTable extends QuadTable {
 
   override remove(row: Row): void {
     this.#countRating(row, -1);
+    if (this.order.get(row)) this.byOrder.remove(this.order.get(row), row);
     if (this.id.get(row) && this.order.get(row)) this.#orderLinesById.remove(this.id.get(row), row);
     super.remove(row);
   }
 
   kind(row: Row): FeedbackKind {
     return FEEDBACK_KINDS[this.predicate.get(row)];
+  }
+
+  isClaimed(row: Row): boolean {
+    return this.#claimed.get(row) === 1;
+  }
+
+  /** Whether it came through the API, and not from a file. */
+  isLive(row: Row): boolean {
+    return this.graph.get(row) === this.terms.find(LIVE_GRAPH);
+  }
+
+  /** How many times these count together. */
+  unitsIn(rows: readonly Row[]): number {
+    return rows.reduce((units, row) => units + (Number.isNaN(this.value.get(row)) ? 1 : this.value.get(row)), 0);
+  }
+
+  /** One user's events with one order. */
+  linesOf(user: Node, order: Node): Row[] {
+    return this.byOrder.count(order) <= this.bySubject.count(user)
+      ? this.byOrder.rowsWith(order, this.subject, [user])
+      : this.bySubject.rowsWith(user, this.order, [order]);
   }
 
   /** Whether it has a time that is too far in the future to count. */
@@ -219,9 +250,12 @@ export class EventTable extends QuadTable {
     if (this.subject.get(row) !== user || this.object.get(row) !== item || this.order.get(row) !== order) return false;
     if (!order)
       return !id && !ownId && slotOf(this.kind(row)) === slotOf(kind) && Object.is(this.#statedAt(row), statedAt);
+    if (this.kind(row) !== kind) return false;
     // An order that was read out of an id is a guess, which must not make one event of two such ids.
-    const isComposed = (text?: string) => text?.endsWith(`/${kind}`);
-    return this.kind(row) === kind && !(isComposed(idText) && isComposed(this.#text(ownId)));
+    const composed = [idText, this.#text(ownId)].filter((text) => text?.endsWith(`/${kind}`)).length;
+    if (composed > 0 || kind !== 'RETURN') return composed < 2;
+    // A line is bought once, and may go back in several parcels.
+    return !id && !ownId && Object.is(this.#statedAt(row), statedAt);
   }
 
   /** Whether the row holds this very event, down to its details. */
@@ -245,6 +279,7 @@ export class EventTable extends QuadTable {
       list: this.#text(this.list.get(row)),
       order: this.#text(this.order.get(row)),
       amount: this.amount.get(row) || undefined,
+      isClaimed: this.isClaimed(row) || undefined,
     };
   }
 
@@ -288,6 +323,7 @@ export class EventTable extends QuadTable {
       context: other.context.get(row),
       list: other.list.get(row),
       amount: other.amount.get(row),
+      claimed: other.#claimed.get(row),
     });
     this.#addNodes(details, graph, generation);
   }
@@ -307,7 +343,7 @@ export class EventTable extends QuadTable {
   override transfer(archive: Archive): void {
     super.transfer(archive);
     archive.keepAll(this.value, this.at, this.context, this.id, this.list, this.order, this.amount);
-    archive.keepAll(this.#datedAhead, this.#received, this.#orderLinesById);
+    archive.keepAll(this.#datedAhead, this.#received, this.#claimed, this.byOrder, this.#orderLinesById);
     [this.#ratings, this.ratingCount] = archive.keep([this.#ratings, this.ratingCount] as const);
   }
 

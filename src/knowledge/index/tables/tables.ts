@@ -1,7 +1,7 @@
 import { memo } from '../../../common/collections.js';
 import type { StoredQuad } from '../../definitions/change.js';
 import { feedbackOf, isFeedback } from '../../definitions/feedback.js';
-import { Bookkeeping, isBookkeeping } from '../../definitions/settings/bookkeeping.js';
+import { Bookkeeping, isBookkeeping, READ_SECTIONS } from '../../definitions/settings/bookkeeping.js';
 import {
   settingOf,
   settingQuad,
@@ -118,12 +118,10 @@ export class Tables implements Statements {
   transfer(archive: Archive, used?: BitSet): void {
     this.terms.transfer(archive, used);
     archive.keepAll(this.facts, this.events);
-    const arrivals = Array.from(this.bookkeeping.section('arrived'), ([key, value]): Setting => ({
-      section: 'arrived',
-      key,
-      value,
-    }));
-    const entries = archive.keep(used ? this.entries() : [...this.settings.all(), ...arrivals]);
+    const read = READ_SECTIONS.flatMap((section) =>
+      Array.from(this.bookkeeping.section(section), ([key, value]): Setting => ({ section, key, value })),
+    );
+    const entries = archive.keep(used ? this.entries() : [...this.settings.all(), ...read]);
     if (archive.isReading) for (const entry of entries) this.setEntry(entry);
   }
 }

@@ -1,0 +1,188 @@
+import { memo } from '../../common/collections.js';
+import { forEach, type Work } from '../../common/scheduling/pacing.js';
+import { DAY_MS, latestMomentOf } from '../../common/time.js';
+import {
+  bucketOf,
+  BUCKETS,
+  hasExpired,
+  participantHash,
+  type Bucket,
+  type Participant,
+} from '../../knowledge/definitions/participants.js';
+import type { Phase } from '../../knowledge/definitions/phases.js';
+import type { Purchase } from '../../knowledge/index/interactions/ledger.js';
+import type { UserItemGraph } from '../../knowledge/index/readers.js';
+import { BitSet } from '../../knowledge/index/tables/bit-set.js';
+import type { Node } from '../../knowledge/index/tables/dictionary.js';
+import type { Row } from '../../knowledge/index/tables/row-index.js';
+import { citationsIn } from './overview.js';
+
+/** The part of a phase that a report is about. */
+export interface Period {
+  readonly scenario: string;
+  readonly phase: Phase;
+  readonly id: string;
+  /** It has those who were first served from `first` on, and what they did until `last`. */
+  readonly first: number;
+  readonly last: number;
+  readonly now: number;
+}
+
+/** How far before somebody's first list their purchases tell what they would have spent anyway. */
+const EARLIER_MS = 90 * DAY_MS;
+
+/** What one person did from their first list on. */
+export class Conduct {
+  clicks = 0;
+  purchases = 0;
+  revenue = 0;
+  unconfirmedPurchases = 0;
+  citedClicks = 0;
+  citedPurchases = 0;
+  citedRevenue = 0;
+  earlierPurchases = 0;
+  earlierRevenue = 0;
+
+  constructor(readonly participant: Pick<Participant, 'group' | 'exposedAt' | 'isJoined'>) {}
+}
+
+export interface Observations {
+  /** By group. */
+  readonly users: readonly number[];
+  readonly firstExposure: number;
+  /** Of those who did anything. */
+  readonly conduct: readonly Conduct[];
+}
+
+class Observer implements Observations {
+  readonly users: number[];
+  firstExposure = Infinity;
+  readonly conduct: Conduct[] = [];
+  readonly #buckets: Bucket[] = [];
+  /** By person: 1 more than their place in `conduct`, or -1 where they take no part. */
+  readonly #places: Int32Array;
+  readonly #cites: (row: Row) => boolean;
+
+  constructor(
+    private readonly graph: UserItemGraph,
+    private readonly period: Period,
+  ) {
+    this.users = period.phase.groups.map(() => 0);
+    this.#places = new Int32Array(graph.terms.size);
+    const listAt = citationsIn(graph);
+    this.#cites = (row) => {
+      const list = listAt(row);
+      return list?.phase === period.id && list.scenario === period.scenario;
+    };
+  }
+
+  *countUsers(): Work {
+    const { scenario, id } = this.period;
+    yield* forEach(Array(BUCKETS).keys(), (number) => {
+      const bucket = (this.#buckets[number] = this.graph.experiments.bucket(scenario, id, number));
+      for (let place = 0; place < bucket.size; place++) {
+        const participant = bucket.at(place);
+        if (!this.#takesPart(participant)) continue;
+        this.users[participant.group]++;
+        this.firstExposure = Math.min(this.firstExposure, participant.exposedAt);
+      }
+    });
+  }
+
+  *readEvents(): Work {
+    const { events, ledger } = this.graph;
+    const { phase, last } = this.period;
+    const buyers = new BitSet();
+    yield* forEach(this.firstExposure < Infinity ? events.rows() : [], (row) => {
+      const time = events.at.get(row);
+      const isRelevant = time <= last && (time >= phase.start - EARLIER_MS || this.#cites(row));
+      if (isRelevant && events.kind(row) === 'CONSUME') buyers.add(ledger.personAt(row));
+      else if (isRelevant && events.kind(row) === 'VIEW') this.#takeClick(row, time);
+    });
+    yield* forEach(buyers.array(), (buyer) => ledger.purchasesOf(buyer).forEach((one) => this.#takePurchase(one)));
+  }
+
+  #takeClick(row: Row, time: number): void {
+    const { events, ledger } = this.graph;
+    // A device's clock may be slow, but what cites a list came after it.
+    const isCited = this.#cites(row);
+    const own =
+      isCited || latestMomentOf(time) >= this.firstExposure ? this.#conductOf(ledger.personAt(row)) : undefined;
+    if (!own || (!isCited && latestMomentOf(time) < own.participant.exposedAt) || !events.counts(row)) return;
+    own.clicks++;
+    if (isCited) own.citedClicks++;
+  }
+
+  /** It counts for the name under which it was placed on the site, if that one takes part. */
+  #takePurchase({ reports, kept, revenue, isConfirmed }: Purchase): void {
+    const { events, ledger } = this.graph;
+    if (kept === 0) return;
+    const liveFirst = reports.length > 1 ? reports.toSorted((a, b) => +events.isLive(b) - +events.isLive(a)) : reports;
+    const time = events.at.get(liveFirst[0]);
+    const own = liveFirst.map((row) => this.#conductOf(ledger.personAt(row))).find(Boolean);
+    if (!own || !(time <= this.period.last)) return;
+    const { exposedAt, isJoined } = own.participant;
+    const isCited = reports.some(this.#cites);
+    if (isCited || latestMomentOf(time) >= exposedAt) {
+      own.purchases++;
+      own.revenue += revenue;
+      own.unconfirmedPurchases += Number(!isConfirmed);
+      own.citedPurchases += Number(isCited);
+      own.citedRevenue += isCited ? revenue : 0;
+    } else if (!isJoined && time >= exposedAt - EARLIER_MS) {
+      // Whether somebody signs in, and so brings a past along, may be a variant's doing.
+      own.earlierPurchases++;
+      own.earlierRevenue += revenue;
+    }
+  }
+
+  #conductOf(person: Node): Conduct | undefined {
+    const { aliases, terms } = this.graph;
+    if (this.#places[person] === 0) {
+      const hashes = aliases.names(person).map((name) => participantHash(terms.term(name)));
+      const participant = hashes.map((hash) => this.#buckets[bucketOf(hash)].find(hash)).find(Boolean);
+      this.#places[person] =
+        participant && this.#takesPart(participant) ? this.conduct.push(new Conduct(participant)) : -1;
+    }
+    return this.#places[person] > 0 ? this.conduct[this.#places[person] - 1] : undefined;
+  }
+
+  #takesPart(participant: Participant): boolean {
+    const { first, last, now } = this.period;
+    return participant.exposedAt >= first && participant.exposedAt <= last && !hasExpired(participant, now);
+  }
+}
+
+/** Who was served in a period, and all that they did from then on, wherever on the site. */
+export function* observe(graph: UserItemGraph, period: Period): Work<Observations> {
+  const observer = new Observer(graph, period);
+  yield* observer.countUsers();
+  yield* observer.readEvents();
+  return observer;
+}
+
+/** Release 0.2.0 kept only how many were served, so its phase has what cites a list, as that release counted it. */
+export function* observeCitations(
+  graph: UserItemGraph,
+  audiences: readonly number[],
+  groupAt: (row: Row) => number,
+): Work<Observations> {
+  const { events } = graph;
+  const byGroup = audiences.map(() => new Map<Node, Conduct>());
+  yield* forEach(events.rows(), (row) => {
+    const kind = events.kind(row);
+    const group = kind === 'VIEW' || kind === 'CONSUME' ? groupAt(row) : -1;
+    if (group < 0 || !events.counts(row)) return;
+    const participant = { group, exposedAt: 0, isJoined: false };
+    const own = memo(byGroup[group], events.subject.get(row), () => new Conduct(participant));
+    if (kind === 'VIEW') own.citedClicks = ++own.clicks;
+    else own.citedPurchases = ++own.purchases;
+    own.citedRevenue = own.revenue += events.amount.get(row);
+  });
+  return {
+    // The size of a large audience is an estimate, which may lie outside what is known of it.
+    users: audiences.map((size, group) => Math.max(size, byGroup[group].size)),
+    firstExposure: 0,
+    conduct: byGroup.flatMap((people) => [...people.values()]),
+  };
+}
