@@ -84,7 +84,7 @@ export async function report(folder) {
     const eventsOf = (user) => {
       const event = { user: String(user), item: String(Math.floor(REPORT.items * random())) };
       return [
-        ...(random() < REPORT.clickers ? [{ ...event, kind: 'VIEW' }] : []),
+        ...(random() < REPORT.clickers ? [{ ...event, kind: 'VIEW', id: `click ${user}` }] : []),
         ...(random() < REPORT.buyers
           ? [{ ...event, kind: 'CONSUME', order: String(user), amount: 99 * random() }]
           : []),

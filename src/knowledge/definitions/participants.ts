@@ -72,9 +72,12 @@ export class Bucket {
   }
 
   find(hash: number): Participant | undefined {
-    const firstByte = hash & 0xff;
-    for (let place = 0; place < this.size; place++)
-      if (this.#bytes[BYTES * place] === firstByte && this.at(place).hash === hash) return this.at(place);
+    const bytes = this.#bytes;
+    const low = hash >>> 0;
+    for (let at = 0; at < bytes.length; at += BYTES) {
+      const participant = bytes[at] === (low & 0xff) && bytes.readUInt32LE(at) === low && this.at(at / BYTES);
+      if (participant && participant.hash === hash) return participant;
+    }
     return undefined;
   }
 

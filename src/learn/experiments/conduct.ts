@@ -31,7 +31,7 @@ export interface Period {
 /** How far before somebody's first list their purchases tell what they would have spent anyway. */
 const EARLIER_MS = 90 * DAY_MS;
 
-/** What one person did from their first list on. */
+/** What one person did from their first list on, or what several did in all. */
 export class Conduct {
   clicks = 0;
   purchases = 0;
@@ -43,24 +43,42 @@ export class Conduct {
   earlierPurchases = 0;
   earlierRevenue = 0;
 
-  constructor(readonly participant: Pick<Participant, 'group' | 'exposedAt' | 'isJoined'>) {}
+  constructor(
+    readonly exposedAt = 0,
+    readonly isJoined = false,
+  ) {}
+
+  static sum(all: readonly Conduct[]): Conduct {
+    const total = new Conduct();
+    for (const one of all) {
+      total.clicks += one.clicks;
+      total.purchases += one.purchases;
+      total.revenue += one.revenue;
+      total.unconfirmedPurchases += one.unconfirmedPurchases;
+      total.citedClicks += one.citedClicks;
+      total.citedPurchases += one.citedPurchases;
+      total.citedRevenue += one.citedRevenue;
+      total.earlierPurchases += one.earlierPurchases;
+    }
+    return total;
+  }
 }
 
 export interface Observations {
   /** By group. */
   readonly users: readonly number[];
   readonly firstExposure: number;
-  /** Of those who did anything. */
-  readonly conduct: readonly Conduct[];
+  /** By group, of those who did anything. */
+  readonly conduct: readonly (readonly Conduct[])[];
 }
 
 class Observer implements Observations {
   readonly users: number[];
   firstExposure = Infinity;
-  readonly conduct: Conduct[] = [];
+  readonly conduct: Conduct[][];
   readonly #buckets: Bucket[] = [];
-  /** By person: 1 more than their place in `conduct`, or -1 where they take no part. */
-  readonly #places: Int32Array;
+  /** By person. Null for those who take no part. */
+  readonly #people: (Conduct | null | undefined)[];
   readonly #cites: (row: Row) => boolean;
 
   constructor(
@@ -68,7 +86,8 @@ class Observer implements Observations {
     private readonly period: Period,
   ) {
     this.users = period.phase.groups.map(() => 0);
-    this.#places = new Int32Array(graph.terms.size);
+    this.conduct = period.phase.groups.map(() => []);
+    this.#people = new Array<undefined>(graph.terms.size);
     const listAt = citationsIn(graph);
     this.#cites = (row) => {
       const list = listAt(row);
@@ -108,7 +127,7 @@ class Observer implements Observations {
     const isCited = this.#cites(row);
     const own =
       isCited || latestMomentOf(time) >= this.firstExposure ? this.#conductOf(ledger.personAt(row)) : undefined;
-    if (!own || (!isCited && latestMomentOf(time) < own.participant.exposedAt) || !events.counts(row)) return;
+    if (!own || (!isCited && latestMomentOf(time) < own.exposedAt) || !events.counts(row)) return;
     own.clicks++;
     if (isCited) own.citedClicks++;
   }
@@ -121,7 +140,7 @@ class Observer implements Observations {
     const time = events.at.get(liveFirst[0]);
     const own = liveFirst.map((row) => this.#conductOf(ledger.personAt(row))).find(Boolean);
     if (!own || !(time <= this.period.last)) return;
-    const { exposedAt, isJoined } = own.participant;
+    const { exposedAt, isJoined } = own;
     const isCited = reports.some(this.#cites);
     if (isCited || latestMomentOf(time) >= exposedAt) {
       own.purchases++;
@@ -136,15 +155,22 @@ class Observer implements Observations {
     }
   }
 
-  #conductOf(person: Node): Conduct | undefined {
+  #conductOf(person: Node): Conduct | null {
+    const known = this.#people[person];
+    return known === undefined ? (this.#people[person] = this.#newConductOf(person)) : known;
+  }
+
+  #newConductOf(person: Node): Conduct | null {
     const { aliases, terms } = this.graph;
-    if (this.#places[person] === 0) {
-      const hashes = aliases.names(person).map((name) => participantHash(terms.term(name)));
-      const participant = hashes.map((hash) => this.#buckets[bucketOf(hash)].find(hash)).find(Boolean);
-      this.#places[person] =
-        participant && this.#takesPart(participant) ? this.conduct.push(new Conduct(participant)) : -1;
+    for (const name of aliases.names(person)) {
+      const hash = participantHash(terms.term(name));
+      const participant = this.#buckets[bucketOf(hash)].find(hash);
+      if (!participant || !this.#takesPart(participant)) continue;
+      const conduct = new Conduct(participant.exposedAt, participant.isJoined);
+      this.conduct[participant.group].push(conduct);
+      return conduct;
     }
-    return this.#places[person] > 0 ? this.conduct[this.#places[person] - 1] : undefined;
+    return null;
   }
 
   #takesPart(participant: Participant): boolean {
@@ -173,8 +199,7 @@ export function* observeCitations(
     const kind = events.kind(row);
     const group = kind === 'VIEW' || kind === 'CONSUME' ? groupAt(row) : -1;
     if (group < 0 || !events.counts(row)) return;
-    const participant = { group, exposedAt: 0, isJoined: false };
-    const own = memo(byGroup[group], events.subject.get(row), () => new Conduct(participant));
+    const own = memo(byGroup[group], events.subject.get(row), () => new Conduct());
     if (kind === 'VIEW') own.citedClicks = ++own.clicks;
     else own.citedPurchases = ++own.purchases;
     own.citedRevenue = own.revenue += events.amount.get(row);
@@ -183,6 +208,6 @@ export function* observeCitations(
     // The size of a large audience is an estimate, which may lie outside what is known of it.
     users: audiences.map((size, group) => Math.max(size, byGroup[group].size)),
     firstExposure: 0,
-    conduct: byGroup.flatMap((people) => [...people.values()]),
+    conduct: byGroup.map((people) => [...people.values()]),
   };
 }

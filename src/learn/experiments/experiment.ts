@@ -1,4 +1,4 @@
-import { addTo, sum } from '../../common/collections.js';
+import { sum } from '../../common/collections.js';
 import { quoted, SemrecError } from '../../common/errors.js';
 import { forEach, type Work } from '../../common/scheduling/pacing.js';
 import { didYouMean } from '../../common/suggestions.js';
@@ -14,7 +14,7 @@ import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
 import { analyse, type Analysis, type MeasureName } from './analysis.js';
 import type { Comparison } from './comparison.js';
-import { observe, observeCitations, type Conduct, type Observations } from './conduct.js';
+import { Conduct, observe, observeCitations, type Observations } from './conduct.js';
 import { citationsIn } from './overview.js';
 import { EARLIER_RELEASE, mismatchInWords, notesOn, shortageInWords } from './wording.js';
 
@@ -144,9 +144,6 @@ function worded(name: MeasureName, measures: Analysis['measures'][number], daysR
     : measure;
 }
 
-const totalOf = (conduct: readonly Conduct[], count: Exclude<keyof Conduct, 'participant'>) =>
-  conduct.reduce((total, one) => total + one[count], 0);
-
 function resultsOf(
   { number, groups }: Phase,
   control: number,
@@ -154,25 +151,24 @@ function resultsOf(
   exposures: ReadonlyMap<string, Exposures>,
   daysRun?: number,
 ): Pick<Experiment, 'variants' | 'mismatch' | 'revenueCap' | 'notes'> {
-  const byGroup = new Map<number, Conduct[]>();
-  for (const one of conduct) addTo(byGroup, one.participant.group, one);
-  const cohorts = groups.map((group, n) => ({ ...group, users: users[n], conduct: byGroup.get(n) ?? [] }));
+  const cohorts = groups.map((group, n) => ({ ...group, users: users[n], conduct: conduct[n] }));
+  const totals = conduct.map((some) => Conduct.sum(some));
+  const { earlierPurchases, unconfirmedPurchases } = Conduct.sum(totals);
   const analysis = analyse(cohorts, number > 0 ? control : undefined);
-  const isAdjusted =
-    totalOf(conduct, 'earlierPurchases') > 0 && analysis.measures.some(({ purchaseRate }) => 'low' in purchaseRate);
+  const isAdjusted = earlierPurchases > 0 && analysis.measures.some(({ purchaseRate }) => 'low' in purchaseRate);
   return {
-    variants: cohorts.map(({ name, share, conduct: own }, n) => ({
+    variants: cohorts.map(({ name, share }, n) => ({
       name,
       plannedShare: share || undefined,
       users: users[n],
       lists: exposures.get(name)?.lists ?? 0,
-      clicks: totalOf(own, 'clicks'),
-      purchases: totalOf(own, 'purchases'),
-      revenue: totalOf(own, 'revenue'),
+      clicks: totals[n].clicks,
+      purchases: totals[n].purchases,
+      revenue: totals[n].revenue,
       cited: {
-        clicks: totalOf(own, 'citedClicks'),
-        purchases: totalOf(own, 'citedPurchases'),
-        revenue: totalOf(own, 'citedRevenue'),
+        clicks: totals[n].citedClicks,
+        purchases: totals[n].citedPurchases,
+        revenue: totals[n].citedRevenue,
       },
       clickRate: worded('clickRate', analysis.measures[n], daysRun),
       purchaseRate: worded('purchaseRate', analysis.measures[n], daysRun),
@@ -180,7 +176,7 @@ function resultsOf(
     })),
     mismatch: mismatchInWords(analysis, cohorts),
     revenueCap: analysis.cappedUsers > 0 ? analysis.cap : undefined,
-    notes: number > 0 ? notesOn(analysis, totalOf(conduct, 'unconfirmedPurchases'), isAdjusted) : [EARLIER_RELEASE],
+    notes: number > 0 ? notesOn(analysis, unconfirmedPurchases, isAdjusted) : [EARLIER_RELEASE],
   };
 }
 

@@ -71,6 +71,7 @@ export class EventTable extends QuadTable {
   /** Zero where it has none. */
   readonly amount = new FloatColumn();
   readonly #claimed = new IntColumn();
+  readonly #mayHaveCopy = new IntColumn();
   /** Both are zero but for events that were dated ahead. */
   readonly #datedAhead = new FloatColumn();
   readonly #received = new FloatColumn();
@@ -117,6 +118,7 @@ export class EventTable extends QuadTable {
     if (details.order) this.byOrder.add(details.order, row);
     if (details.id && details.order) this.#orderLinesById.add(details.id, row);
     this.insert(details.user, FEEDBACK_KINDS.indexOf(details.kind), details.item, graph, generation);
+    this.#markCopiesOf(row, details);
     this.#countRating(row, 1);
     return row;
   }
@@ -200,10 +202,26 @@ export class EventTable extends QuadTable {
 
   /** Where several sources hold an event, only one of their rows counts. Their tallies add up. */
   counts(row: Row): boolean {
-    return (
-      this.isTally(row) ||
-      this.versionsOfRow(this, row).every((copy) => this.terms.compare(this.graph.get(row), this.graph.get(copy)) <= 0)
+    if (!this.#mayHaveCopy.get(row) || this.isTally(row)) return true;
+    return this.versionsOfRow(this, row).every(
+      (copy) => this.terms.compare(this.graph.get(row), this.graph.get(copy)) <= 0,
     );
+  }
+
+  /** A copy has a row's hash or its id. Finding one takes long, and most events have none. */
+  #markCopiesOf(row: Row, identity: Identity): void {
+    const { byHash, graph } = this;
+    const markIfForeign = (other: Row) => {
+      if (graph.get(other) !== graph.get(row)) for (const one of [row, other]) this.#mayHaveCopy.set(one, 1);
+    };
+    const markChain = (hash: number) => {
+      for (let other = byHash.first(hash); other; other = byHash.next(other)) markIfForeign(other);
+    };
+    this.#mayHaveCopy.set(row, 0);
+    markChain(identityHash(identity));
+    if (!identity.id) return;
+    this.#orderLinesById.rows(identity.id).forEach(markIfForeign);
+    if (identity.order) markChain(identityHash({ ...identity, order: NONE }));
   }
 
   /** As `versionsOf`, for a row of any table over the same dictionary. */
@@ -343,7 +361,14 @@ export class EventTable extends QuadTable {
   override transfer(archive: Archive): void {
     super.transfer(archive);
     archive.keepAll(this.value, this.at, this.context, this.id, this.list, this.order, this.amount);
-    archive.keepAll(this.#datedAhead, this.#received, this.#claimed, this.byOrder, this.#orderLinesById);
+    archive.keepAll(
+      this.#datedAhead,
+      this.#received,
+      this.#claimed,
+      this.#mayHaveCopy,
+      this.byOrder,
+      this.#orderLinesById,
+    );
     [this.#ratings, this.ratingCount] = archive.keep([this.#ratings, this.ratingCount] as const);
   }
 
