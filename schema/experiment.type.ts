@@ -20,7 +20,7 @@ export class ListOutcomes {
   @Required(() => Int, 'VIEW events.')
   clicks!: number;
 
-  @Required(() => Int, 'CONSUME events.')
+  @Required(() => Int, 'Products that were bought and kept, once for each order.')
   purchases!: number;
 
   @Required(() => Int, 'LIKE events.')

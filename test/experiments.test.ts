@@ -318,6 +318,14 @@ describe('no rate is bent by', () => {
     expect([totalOf(result, 'users'), ...result.variants.map(({ clickRate }) => clickRate.value)]).toEqual([150, 1, 1]);
   });
 
+  it('another node, whose list ids hold wherever the secret is the same', async () => {
+    const [one, other] = [await trial(), await trial()];
+    const credited = () => other.engine.outcomes.withoutForgedLists([{ list: one.show('ann') }])[0].list !== undefined;
+    expect(credited()).toBe(false);
+    for (const { engine } of [one, other]) engine.outcomes.signWith([KEY]);
+    expect(credited()).toBe(true);
+  });
+
   it('a deletion, and whoever comes back is counted', async () => {
     const { engine, show, record, report } = await trial({ ...HALVES, variants: [] });
     people(4).forEach(show);

@@ -63,6 +63,19 @@ describe('an order counts once', () => {
     expect([keptBy(engine), fansOf('tee'), revenueOf(engine)]).toEqual([[`${user} tee 1`], 1, 0]);
   });
 
+  it('in the totals of the lists, and goes whole when its event is removed', async () => {
+    const { engine, backend, browserOf } = await shop();
+    const list = engine.recommend({ user: 'ann' }).listId();
+    await (
+      await browserOf('ann')
+    )({ item: 'tee', list });
+    await backend({ item: 'tee-s', list });
+    expect(await engine.outcomes.report()).toMatchObject([{ purchases: 1 }]);
+    const [{ id }] = engine.user('ann').feedback({ first: 9 }).nodes;
+    await engine.execute({ type: 'removeEvent', user: 'ann', id });
+    expect(keptBy(engine)).toEqual([]);
+  });
+
   it('from an account, and from a guest in the export', async () => {
     const { engine, browserOf, exported } = await shop();
     await (

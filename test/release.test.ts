@@ -24,3 +24,14 @@ it('serves a scenario that release 0.2.0 saved, and that would now be refused', 
   expect(sentences(engine, 'pegs', { scenario: 'slips' })).not.toContain('Featured.');
   await expect(engine.setScenario(engine.scenarios[1])).rejects.toThrow('place 20 is beyond the end');
 });
+
+it('keeps the figures of release 0.2.0 as a phase of their own, once new lists are served', async () => {
+  const engine = await opened();
+  const { query, data } = JSON.parse(readFileSync(`${RELEASE}/answers.json`, 'utf8'));
+  const [, scenario] = /experiment\(scenario: "(\w+)"/.exec(query);
+  engine.recommend({ user: 'newcomer', scenario }).listId();
+  const current = await engine.outcomes.experiment({ scenario });
+  expect(current.phases.map(({ number }) => number)).toEqual([0, 1]);
+  expect(current.variants.map(({ users }) => users).sort()).toEqual([0, 0, 1]);
+  expect(await engine.outcomes.experiment({ scenario, phase: 0 })).toMatchObject(data.experiment);
+});

@@ -1,5 +1,5 @@
 import { at, badInput, quoted } from '../../common/errors.js';
-import { DAY_MS, dayOf, isWholeDay } from '../../common/time.js';
+import { dayOf, isWholeDay } from '../../common/time.js';
 import { DIRECT } from '../definitions/change.js';
 import {
   addedUp,
@@ -8,7 +8,6 @@ import {
   effectiveTime,
   feedbackIdPrefix,
   isOpinion,
-  isTrade,
   orderInId,
   type FeedbackEvent,
   type RatingScale,
@@ -17,13 +16,13 @@ import { readListId } from '../definitions/list-id.js';
 import { erasureMarker } from '../definitions/settings/bookkeeping.js';
 import type { Graph } from '../index/graph.js';
 import type { Ids } from '../index/identity/ids.js';
-import { MOST_EVENTS_AN_ORDER } from '../index/interactions/ledger.js';
 import { Dictionary } from '../index/tables/dictionary.js';
 import { EventTable } from '../index/tables/event-table.js';
 import type { Row } from '../index/tables/row-index.js';
 import type { Tables } from '../index/tables/tables.js';
 import { spelledOut } from '../rdf/ids.js';
 import { isLiteral, type Term } from '../rdf/term.js';
+import { asClaim, besideStored } from './claims.js';
 import { Departures, DOUBT_MS, noteRemoval, noteRemovalOfEvent, predates } from './departures.js';
 import type { Draft } from './draft.js';
 
@@ -150,32 +149,6 @@ function creditedList({ graph, tables }: Draft, { list, user, item }: FeedbackEv
   return isTheirs && served.has(offered) ? served.shortIdFor(offered) : undefined;
 }
 
-/** A page tells of its order within this time, even in another time zone than the export's. */
-const CLAIM_MS = 2 * DAY_MS;
-
-/** What a user's own token says of a purchase is a claim, which the ledger weighs. */
-function asClaim({ events, terms }: Tables, event: FeedbackEvent, now: number): FeedbackEvent {
-  const { kind, order, amount } = event;
-  if (!isTrade(kind) || (kind === 'CONSUME' && !order && !amount)) return event;
-  const number = terms.find(`"${order ?? ''}"`);
-  // Or anybody could find out what is in an old order, by trying which claims give way to it.
-  const isTooLate =
-    events.byOrder.count(number) <= MOST_EVENTS_AN_ORDER &&
-    events.linesOf(terms.find(event.user), number).length === 0 &&
-    events.byOrder.some(number, (row) => !events.isClaimed(row) && !(events.at.get(row) > now - CLAIM_MS));
-  return { ...event, isClaimed: true, order: isTooLate ? `${event.user} ${order}` : order };
-}
-
-/** A claim changes nothing that is confirmed, nor does a retry or an old event undo an export. Either may add the list. */
-export function besideStored(events: EventTable, event: FeedbackEvent, isOld = false): FeedbackEvent | undefined {
-  const row = isTrade(event.kind) ? events.versionsOf(event).at(0) : undefined;
-  if (!row || events.isClaimed(row)) return event;
-  const stored = events.eventAt(row);
-  const isRetry = !events.isLive(row) && stored.order && (isOld || (event.id !== undefined && event.id === stored.id));
-  if (!event.isClaimed && !isRetry) return event;
-  return event.list && !stored.list ? { ...stored, list: event.list } : undefined;
-}
-
 /** A retried event keeps its first time, so that it cannot overtake a later opinion, or be a second return. */
 function firstTimeOf({ events, terms }: Tables, event: FeedbackEvent): number | undefined {
   const { user, item, kind, value, id, order } = event;
@@ -241,8 +214,15 @@ export function removeEvent(draft: Draft, user: string, id: string, now: number)
   const { events, terms } = draft.tables;
   const isMeant = (row: Row) =>
     id.startsWith(feedbackIdPrefix(terms.term(events.object.get(row)))) && events.idAt(row) === id;
-  for (const name of draft.namesOf(draft.graph.ids.term(user, 'user')))
-    for (const row of events.bySubject.rows(name).filter(isMeant)) {
+  const names = draft.namesOf(draft.graph.ids.term(user, 'user'));
+  // Or another report of the same purchase would take its place.
+  const withHiddenReports = (row: Row) => {
+    const purchases = events.order.get(row) ? draft.graph.ledger.purchasesOf(names[0]) : [];
+    const purchase = purchases.find((one) => one.events.length === 1 && one.events[0] === row);
+    return purchase?.reports.filter((report) => names.includes(events.subject.get(report))) ?? row;
+  };
+  for (const name of names)
+    for (const row of events.bySubject.rows(name).filter(isMeant).flatMap(withHiddenReports)) {
       draft.removeEvents(events.isTally(row) ? [row] : events.versionsOfRow(events, row));
       noteRemovalOfEvent(draft, events.eventAt(row), now);
     }

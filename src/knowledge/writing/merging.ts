@@ -1,20 +1,20 @@
 import { badInput, quoted } from '../../common/errors.js';
-import type { Join } from '../definitions/import.js';
-import { erasureMarker } from '../definitions/settings/bookkeeping.js';
-import { isVisitorIri } from '../definitions/visitor.js';
-import type { Row } from '../index/tables/row-index.js';
 import { contextKey, type Interest } from '../index/taxonomy/interests.js';
 import { spelledOut } from '../rdf/ids.js';
-import { isLiteral, type Term } from '../rdf/term.js';
+import type { Term } from '../rdf/term.js';
 import { foaf, IDENTITY_LINKS, REJECTS, REJECTS_KIND } from '../rdf/vocabulary.js';
 import { Belongings, ownedFacts } from './belongings.js';
+import { besideStored } from './claims.js';
 import { noteMerge } from './departures.js';
 import type { Draft } from './draft.js';
 import { mergeParticipants } from './enrolment.js';
-import { besideStored, EventBatch, shownTerm, subjectTerm } from './feedback.js';
+import { EventBatch, shownTerm, subjectTerm } from './feedback.js';
 import { setInterests } from './interests.js';
 
-/** Gives one user all that is known of another, who is then no more. Where both state something, the first keeps theirs. */
+/**
+ * Gives one user all that is known of another, who is then no more. Where both state something, the first keeps theirs.
+ * Unless it `isForGood`, what comes later under the former id stays there.
+ */
 export function mergeUsers(draft: Draft, from: string, into: string, now: number, isForGood = true): void {
   const { graph } = draft;
   const { facts, events, terms } = draft.tables;
@@ -67,34 +67,4 @@ export function mergeUsers(draft: Draft, from: string, into: string, now: number
   for (const row of facts.byObject.rows(visitor))
     if (facts.isLocal(row) && belongings.isOwnership(row)) draft.addFact({ ...facts.quadAt(row), object: user });
   draft.removeFacts([...own, ...facts.byObject.rows(visitor), ...ownedFacts(draft.tables, statements)]);
-}
-
-/** As trackers make them, such as a UUID. Nobody could guess one. */
-const isRandomId = (id: string) => id.length >= 16 && /^[^@\s]*\d[^@\s]*$/.test(id) && !/^\d+$/.test(id);
-
-/**
- * Merges anonymous ids into the users who signed in under them. Any browser can tell a tracker anything, and must not
- * get at an account that way. So an id that could be guessed gives up only what trackers said, and only this once.
- */
-export function joinUsers(draft: Draft, joins: readonly Join[], now: number): void {
-  const { graph, tables } = draft;
-  const { facts, events, settings, bookkeeping } = tables;
-  const isTracked = (row: Row) => {
-    const mapping = settings.mappingOf(tables.sourceOf(events.graph.get(row)), 'feedback');
-    return mapping?.as === 'feedback' && Boolean(mapping.columns.device?.length);
-  };
-  for (const [device, user] of joins) {
-    const [from, into] = [device, user].map((id) => graph.ids.term(id, 'user'));
-    const node = graph.nodeOf(from);
-    const isAnonymous =
-      graph.accountOf(from) === from &&
-      bookkeeping.mergedInto(erasureMarker(from)).size === 0 &&
-      (isVisitorIri(from) || facts.bySubject.count(node) === 0) &&
-      (isRandomId(device) || events.bySubject.rows(node).every(isTracked));
-    const account = graph.nodeOf(into);
-    const mayBeUser =
-      graph.users.has(account) || !(graph.items.has(account) || bookkeeping.section('erased').has(erasureMarker(into)));
-    if (isAnonymous && mayBeUser && ![from, into].some(isLiteral))
-      mergeUsers(draft, device, user, now, isRandomId(device));
-  }
 }

@@ -4,6 +4,7 @@ import type { FeedbackKind } from '../../knowledge/definitions/feedback.js';
 import { armKey, armOf, ARMS, readListId, type Arm, type ServedList } from '../../knowledge/definitions/list-id.js';
 import { originOf } from '../../knowledge/definitions/phases.js';
 import type { Bookkeeping } from '../../knowledge/definitions/settings/bookkeeping.js';
+import { isKept } from '../../knowledge/index/interactions/ledger.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
@@ -34,14 +35,29 @@ export interface ListOutcomes {
 
 /** The totals of every scenario, over all time. */
 export function* overviewOf(graph: UserItemGraph, bookkeeping: Bookkeeping): Work<ListOutcomes[]> {
-  const { events, settings, experiments } = graph;
+  const { events, settings, experiments, ledger } = graph;
   const listAt = citationsIn(graph);
   const origins = new Map(settings.scenarios.map(({ name }) => [name, experiments.timelineOf(name).origin]));
-  const cited = new Map<string, Row[]>();
-  yield* forEach(events.rows(), (row) => {
+  const keyAt = (row: Row) => {
     const list = listAt(row);
-    if (list && originOf(list.phase) === (origins.get(list.scenario) ?? '') && events.counts(row))
-      addTo(cited, armKey(armOf(list), list.scenario), row);
+    const isCurrent = list && originOf(list.phase) === (origins.get(list.scenario) ?? '');
+    return isCurrent ? armKey(armOf(list), list.scenario) : undefined;
+  };
+  const cited = new Map<string, Row[]>();
+  const buyers = new Set<Node>();
+  yield* forEach(events.rows(), (row) => {
+    const key = keyAt(row);
+    if (key === undefined || !events.counts(row)) return;
+    addTo(cited, key, row);
+    if (events.kind(row) === 'CONSUME') for (const person of ledger.peopleAround(row)) buyers.add(person);
+  });
+  const purchases = new Map<string | undefined, number>();
+  yield* forEach(buyers, (buyer) => {
+    for (const key of ledger
+      .purchasesOf(buyer)
+      .filter(isKept)
+      .map(({ reports }) => reports.map(keyAt).find(Boolean)))
+      purchases.set(key, (purchases.get(key) ?? 0) + 1);
   });
   const outcomesOf = (scenario: string, arm: Arm) => {
     const rows = cited.get(armKey(arm, scenario)) ?? [];
@@ -51,7 +67,7 @@ export function* overviewOf(graph: UserItemGraph, bookkeeping: Bookkeeping): Wor
       arm,
       lists: Number(bookkeeping.section('listsServed').get(armKey(arm, scenario)) ?? 0),
       clicks: count('VIEW'),
-      purchases: count('CONSUME'),
+      purchases: purchases.get(armKey(arm, scenario)) ?? 0,
       likes: count('LIKE'),
       dislikes: count('DISLIKE'),
       users: new Set(rows.map((row) => events.subject.get(row))).size,

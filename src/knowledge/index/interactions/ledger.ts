@@ -155,6 +155,13 @@ export class Ledger {
 
   readonly personAt = (row: Row): Node => this.aliases.representative(this.events.subject.get(row));
 
+  /** Those whose purchase this event may tell of. */
+  peopleAround(row: Row): Node[] {
+    const { byOrder, order } = this.events;
+    const isShared = order.get(row) && byOrder.count(order.get(row)) <= MOST_EVENTS_AN_ORDER;
+    return (isShared ? byOrder.rows(order.get(row)) : [row]).map(this.personAt);
+  }
+
   /** The line, unless it is somebody else's. */
   #settled(user: Node, item: Node, rows: readonly Row[]): Line[] {
     const { events, personAt } = this;
@@ -221,7 +228,7 @@ export class Ledger {
     const claims = rows.filter((row) => !names.has(personAt(row)));
     const claimants = [...new Set(claims.map(personAt))].filter(
       (name) =>
-        (this.#standingOf(name) !== Standing.ACCOUNT || Math.max(...standings) === Number(Standing.GUEST)) &&
+        (this.#standingOf(name) !== Standing.ACCOUNT || (standings.size === 1 && standings.has(Standing.GUEST))) &&
         (bought.length === 0 ||
           productsIn(claims.filter((row) => personAt(row) === name)).every((product) => bought.includes(product))),
     );
