@@ -61,6 +61,8 @@ export type ColumnNames = {
   context?: string | null | undefined;
   /** The column of a tracker’s anonymous ids. */
   device?: string | null | undefined;
+  /** The column of discounts on whole orders. */
+  discount?: string | null | undefined;
   /** The column of event ids. */
   id?: string | null | undefined;
   /** The column of item ids. */

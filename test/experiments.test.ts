@@ -189,6 +189,19 @@ describe('revenue', () => {
     expect([totalOf(await report(), 'purchases'), totalOf(await report(), 'revenue')]).toEqual([2, 12]);
   });
 
+  it("is neither lowered by a user's return, nor raised by their claim on an old order", async () => {
+    const { engine, clock, show, record, report } = await trial();
+    await record([{ user: 'ann', order: 'old', amount: 900, at: clock.now - 30 * DAY_MS }]);
+    const list = show('ann');
+    await record([{ user: 'ann', item: 'b', order: 'new', amount: 20 }]);
+    const feedback = [
+      { user: 'ann', item: 'a', kind: 'CONSUME', order: 'old', list },
+      { user: 'ann', item: 'b', kind: 'RETURN', order: 'new' },
+    ];
+    await engine.execute({ type: 'recordFeedback', feedback, author: 'urn:semrec:user:ann' });
+    expect([totalOf(await report(), 'purchases'), totalOf(await report(), 'revenue')]).toEqual([1, 20]);
+  });
+
   it('is without what was returned or cancelled', async () => {
     const { engine, clock, show, record, report } = await trial();
     const list = show('ann');

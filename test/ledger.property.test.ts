@@ -40,7 +40,7 @@ class Story {
   /** What can be sent again, and the exports that are yet to be imported. */
   sent = [];
   exports = [];
-  start = Date.now() - 40 * HOUR;
+  start = Date.now() - HOUR / 2;
   customers = range(3).map((n) => ({ id: `c${n}`, visitor: `visitor-0000000${n}-0000-0000-0000-000000000000` }));
 
   constructor(private random) {}
@@ -74,7 +74,7 @@ class Story {
     const skus = new Set(range(3).map(() => this.pick(SKUS)));
     const lines = Array.from(skus, (sku) => ({ sku, units: this.pick([1, 1, 2, 3]) }));
     const number = String(1001 + this.orders.length);
-    const at = this.start + 60_000 * this.orders.length;
+    const at = this.start + 1000 * this.orders.length;
     const order = { number, customer, at, lines, returns: [], told: {}, liveReturns: [], exportedReturns: new Set() };
     this.orders.push(order);
     for (const side of this.pick([[], ['browser'], ['backend'], ['browser', 'backend'], ['backend', 'browser']])) {
@@ -98,7 +98,7 @@ class Story {
   async sendBack() {
     const order = this.pick(this.orders.filter(({ told }) => told.export ?? told.backend));
     if (!order) return;
-    const back = { sku: this.pick(order.lines).sku, units: 1, at: order.at + 30 * HOUR + order.returns.length };
+    const back = { sku: this.pick(order.lines).sku, units: 1, at: order.at + HOUR / 4 + order.returns.length };
     order.returns = [...order.returns, back];
     if (this.random() < 0.3) return;
     order.liveReturns.push(back);

@@ -76,6 +76,28 @@ describe('an order counts once', () => {
     expect(keptBy(engine)).toEqual([]);
   });
 
+  it("as 1001 and as Shopify's #1001, for what was paid after its discount", async () => {
+    const { engine, backend } = await shop();
+    await backend({ item: 'tee', order: '1001', amount: 20 });
+    const header = 'Name,Email,Created at,Discount Amount,Lineitem quantity,Lineitem price,Lineitem sku';
+    await importFiles(engine, { 'o.csv': `${header}\n#1001,ann,${TODAY},25,1,40,tee-s\n#1001,ann,${TODAY},,2,5,mug` });
+    expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann mug 2', 'ann tee 1'], 25]);
+    expect(
+      engine
+        .user('ann')
+        .feedback({ first: 9 })
+        .nodes.map(({ order }) => order),
+    ).toEqual(['#1001', '#1001']);
+  });
+
+  it('as the backend told it, whatever a tracker says', async () => {
+    const { engine, backend } = await shop();
+    await backend({ item: 'mug', amount: 9 });
+    const properties = { order_id: '1', products: [{ product_id: 'mug', quantity: 500, price: 9 }] };
+    await importFiles(engine, { 's.jsonl': jsonLines({ event: 'Order Completed', userId: 'ann', properties }) });
+    expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann mug 1'], 9]);
+  });
+
   it('from an account, and from a guest in the export', async () => {
     const { engine, browserOf, exported } = await shop();
     await (
@@ -121,13 +143,26 @@ describe('returns', () => {
     for (const one of [...returns, ...returns]) await backend(one);
     expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann mug 1'], 36 - 9 - 5 - 9]);
     await backend({ item: 'mug', kind: 'RETURN', id: 'r3' });
-    expect([keptBy(engine), revenueOf(engine)]).toEqual([[], 0]);
+    expect([keptBy(engine), revenueOf(engine)]).toEqual([[], 9 - 5]);
   });
 
-  it('count once where an export has them too', async () => {
+  it('take back the price of their own variant', async () => {
+    const { engine, backend } = await shop();
+    await backend({ item: 'tee-s', amount: 50 }, { item: 'tee-m', amount: 10 }, { item: 'tee-s', kind: 'RETURN' });
+    expect(revenueOf(engine)).toBe(10);
+  });
+
+  it('in a file of their own leave the other lines alone', async () => {
+    const { engine, exported } = await shop();
+    await exported('orders.csv', `1,ann,${TODAY},mug,1,9,paid`, `1,ann,${TODAY},pot,1,20,paid`);
+    await exported('returns.csv', `1,ann,${TODAY},mug,1,9,returned`);
+    expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann pot 1'], 20]);
+  });
+
+  it.each(['1', 'credit-note-7'])('count once where an export has them too, under the order %s', async (order) => {
     const { engine, backend, exported } = await shop();
     await backend({ item: 'tee', value: 2, amount: 30 }, { item: 'tee', kind: 'RETURN', id: 'r1' });
-    await exported('o.csv', `1,ann,${TODAY},tee-s,-1,15,`);
+    await exported('o.csv', `${order},ann,${TODAY},tee-s,-1,15,`);
     expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann tee 1'], 15]);
   });
 
@@ -190,6 +225,15 @@ describe('a later export', () => {
     expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann pot 1', 'ann tee 1'], 35]);
   });
 
+  it('is not undone by a retry', async () => {
+    const { engine, backend, exported } = await shop();
+    const send = () => backend({ item: 'mug', id: 'a', amount: 9 }, { item: 'pot', id: 'b', amount: 20 });
+    await send();
+    await exported('o.csv', `1,ann,${TODAY},mug,2,9,paid`);
+    await send();
+    expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann mug 2'], 18]);
+  });
+
   it('keeps the time of day and the price that it lacks', async () => {
     const { engine, backend } = await shop();
     await backend({ item: 'mug', value: 2, amount: 18, at: '2026-03-02T18:21:00Z' });
@@ -213,6 +257,29 @@ describe("a browser's word", () => {
     expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann mug 1', 'ann pot 1'], 9]);
     await browser({ item: 'mug', kind: 'RETURN', amount: 9 });
     expect([keptBy(engine), revenueOf(engine)]).toEqual([['ann pot 1'], 9]);
+  });
+
+  it('does not undo a confirmed return, or tear up the order of a guest', async () => {
+    const { engine, url, browserOf, exported } = await shop();
+    await exported(
+      'o.csv',
+      `1,ann,${TODAY},tee,1,15,Payment failed`,
+      `2,,${TODAY},mug,1,9,paid`,
+      `2,,${TODAY},pot,1,20,paid`,
+    );
+    const { id } = engine
+      .user('ann')
+      .feedback({ first: 9 })
+      .nodes.find(({ kind }) => kind === 'RETURN');
+    const removal = `mutation { removeEvent(user: "ann", id: "${id}") { removed } }`;
+    expect(await clientOf(url, await tokenOf('ann')).refusal(removal)).toMatch(/^FORBIDDEN: Only a key can undo/);
+    await (
+      await browserOf('eve')
+    )({ item: 'mug', order: '2' });
+    expect([eventsOf(engine, 'urn:semrec:guest:2'), revenueOf(engine)]).toEqual([
+      ['mug CONSUME 1', 'pot CONSUME 1'],
+      29,
+    ]);
   });
 
   it("does not find out what is in somebody else's order, or take it", async () => {

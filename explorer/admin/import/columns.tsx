@@ -50,6 +50,7 @@ export const COLUMN_ROLES: Record<keyof ColumnNames, string> = {
   order: 'Order number',
   amount: 'Cost of the line',
   price: 'Price of one',
+  discount: 'Discount on the order',
   refunded: 'Refund on the order',
   device: 'Anonymous id',
   id: 'Event id',

@@ -19,7 +19,7 @@ export function returnsFor(
   tables: readonly EventTable[],
   termOfUser: (id: string) => Term,
 ): FeedbackEvent[] {
-  const number = terms.find(`"${order}"`);
+  const number = tables[0].numberOf(order);
   const linesIn = (table: EventTable) => {
     const own = id === undefined ? [] : table.linesOf(terms.find(termOfUser(id)), number);
     const all = (own.length > 0 ? own : table.byOrder.rows(number)).filter((row) => table.kind(row) === 'CONSUME');

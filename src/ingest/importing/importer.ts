@@ -9,7 +9,7 @@ import {
   type ImportPlan,
   type ImportSummary,
 } from '../../knowledge/definitions/import.js';
-import { familyOf, tellsStates } from '../../knowledge/definitions/mapping.js';
+import { familyOf, type TableMapping } from '../../knowledge/definitions/mapping.js';
 import { MAPPING_SECTIONS } from '../../knowledge/definitions/settings/settings.js';
 import { classAndSubclasses } from '../../knowledge/index/catalogue/item-classes.js';
 import type { GraphIndex } from '../../knowledge/index/graph-index.js';
@@ -44,7 +44,7 @@ async function fill(stage: Stage, index: GraphIndex, parts: AsyncIterable<Import
   const remarks: Remarks = { skipped: 0, skipReasons: [], notes: [], files: [], sources: [] };
   let file: FileYield = { name: '', isEmpty: true, items: [] };
   let table: RowWriter | undefined;
-  let hasStates = false;
+  let lastMapping: TableMapping | undefined;
   const note = (said: Remark | string) => void remarks.notes.push(remark`${file.name}: ${said}.`);
   const each = <T>(all: readonly T[], add: (one: T) => void) => {
     file.isEmpty &&= all.length === 0;
@@ -69,7 +69,7 @@ async function fill(stage: Stage, index: GraphIndex, parts: AsyncIterable<Import
       case 'mapping': {
         const { mapping, whole } = part;
         table = mapping.as === 'feedback' ? undefined : new RowWriter(stage, mapping, index.tables);
-        hasStates = tellsStates(mapping);
+        lastMapping = mapping;
         table?.notes.forEach(note);
         const section = MAPPING_SECTIONS[familyOf(whole)];
         return stage.tables.settings.set({ section, key: stage.source, value: JSON.stringify(whole) });
@@ -96,7 +96,7 @@ async function fill(stage: Stage, index: GraphIndex, parts: AsyncIterable<Import
   async function endFile(): Promise<void> {
     table?.finish();
     table = undefined;
-    await paced(stage.amendOrders(index, hasStates));
+    await paced(stage.amendOrders(index, lastMapping));
     file.items = await paced(stage.endFile());
   }
   const inFile = (error: unknown) => Promise.reject(placed(file.name, error) as Error);
@@ -167,6 +167,8 @@ async function prepare(
   if (options.dataOnly) checkPublishesNothing(stage.tables, index.tables.settings);
   await paced(markHolds(stage, remarks.sources));
   await stage.finish();
+  if (stage.outdated.size > 0)
+    remarks.notes.push(`Earlier lines and cancellations that these orders no longer have: ${stage.outdated.size}.`);
   remarks.notes.push(...(await notesOnTimes(stage)));
   return remarks;
 }

@@ -14,7 +14,7 @@ import {
   type RatingScale,
 } from '../../knowledge/definitions/feedback.js';
 import type { Cancellation } from '../../knowledge/definitions/import.js';
-import { tellsStates } from '../../knowledge/definitions/mapping.js';
+import { isOfTracker, tellsStates, type TableMapping } from '../../knowledge/definitions/mapping.js';
 import { option } from '../../knowledge/definitions/remedies.js';
 import { settingOf, SETTINGS_GRAPH } from '../../knowledge/definitions/settings/quads.js';
 import {
@@ -38,7 +38,7 @@ import { HOLDS_ERASED, type RecordStore } from '../../knowledge/store/record.js'
 import { Departures, predates } from '../../knowledge/writing/departures.js';
 import { completed, EventBatch, resolveEvent, subjectTerm } from '../../knowledge/writing/feedback.js';
 import { NewPrefixes } from '../../knowledge/writing/prefixes.js';
-import { outdatedBy } from './amendments.js';
+import { dropKnownOrders, outdatedBy } from './amendments.js';
 import { returnsFor } from './cancellations.js';
 
 const BATCH_SIZE = 1000;
@@ -197,17 +197,23 @@ export class Stage {
   }
 
   /** Before `endFile`, for a table of feedback. */
-  *amendOrders(index: { readonly graph: Graph }, hasStates: boolean): Work {
+  *amendOrders(index: { readonly graph: Graph }, mapping?: TableMapping): Work {
     const lines = this.#fileEvents?.table;
     if (!lines) return;
     const { present, tables } = this;
-    const outdatedIn = ({ events: earlier, settings }: Tables) => {
-      const hadStates = (row: Row) =>
-        tellsStates(settings.mappingOf(present.sourceOf(earlier.graph.get(row)), 'feedback'));
-      return outdatedBy({ lines, hasStates, earlier, hadStates }, index);
-    };
-    for (const quad of yield* outdatedIn(present)) this.outdated.add(quad);
-    for (const quad of yield* outdatedIn(tables)) tables.remove(quad);
+    for (const { events: earlier, settings } of [present, tables]) {
+      const bySource = new Map<string, TableMapping | undefined>();
+      const mappingAt = (row: Row) => {
+        const source = present.sourceOf(earlier.graph.get(row));
+        return memo(bySource, source, () => settings.mappingOf(source, 'feedback'));
+      };
+      if (isOfTracker(mapping)) yield* dropKnownOrders(lines, earlier, (row) => isOfTracker(mappingAt(row)));
+      const hadStates = (row: Row) => tellsStates(mappingAt(row));
+      for (const quad of yield* outdatedBy({ lines, hasStates: tellsStates(mapping), earlier, hadStates }, index)) {
+        if (earlier === present.events) this.outdated.add(quad);
+        else tables.remove(quad);
+      }
+    }
   }
 
   #arrived(event: FeedbackEvent): FeedbackEvent {

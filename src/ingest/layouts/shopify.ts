@@ -94,6 +94,7 @@ const ORDERS: Layout = {
       at: ['Created at', 'Paid at'],
       order: ['Name'],
       price: ['Lineitem price'],
+      discount: ['Discount Amount'],
       refunded: ['Refunded Amount'],
       label: ['Lineitem name'],
     }),

@@ -22,6 +22,7 @@ import { parseNumber } from '../../knowledge/rdf/term.js';
 import { positionOf, type Table, type TableRow } from '../readers/table.js';
 import { booleanIn, checkId, isAbsent, isNoQuantity } from './cells.js';
 import { usersByDevice } from './devices.js';
+import { sharesPaid } from './discounts.js';
 import { usualKind } from './feedback-mapping.js';
 import { isGuestName, isSumLabel, meaningOfWord, squeezed } from './names.js';
 import { moneyIn, readNumber } from './numbers.js';
@@ -71,6 +72,7 @@ class FeedbackReader {
     private readonly table: Table,
     private readonly mapping: FeedbackMapping,
     private readonly usersByDevice: ReadonlyMap<string, string>,
+    private readonly sharesPaid: ReadonlyMap<string, number>,
   ) {
     const { header } = table;
     const { columns, flags = {}, words = {}, cancelled = [] } = mapping;
@@ -187,7 +189,8 @@ class FeedbackReader {
   }
 
   #amountOf(cells: Cells, kind: FeedbackKind, units = 1): number | undefined {
-    const amount = this.#money(cells, 'amount') ?? (this.#money(cells, 'price') ?? 0) * units;
+    const listed = this.#money(cells, 'amount') ?? (this.#money(cells, 'price') ?? 0) * units;
+    const amount = listed && listed * (this.sharesPaid.get(this.#cell(cells, 'order')) ?? 1);
     return (kind === 'RETURN' ? Math.abs(amount) : Math.max(0, amount)) || undefined;
   }
 
@@ -299,7 +302,7 @@ class FeedbackReader {
 export async function* readFeedback(whole: Table, mapping: FeedbackMapping): Parts {
   const table = exploded(whole, mapping.each);
   const joins = await usersByDevice(whole, mapping);
-  const reader = new FeedbackReader(table, mapping, joins);
+  const reader = new FeedbackReader(table, mapping, joins, await sharesPaid(table, mapping));
   yield { type: 'mapping', mapping, whole: mapping };
   yield* inParts(table, reader.read, (events) => ({ type: 'feedback', events }), reader.isSum);
   reader.zeros.check();

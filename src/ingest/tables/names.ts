@@ -43,6 +43,7 @@ const ROLE_NAMES: Record<ColumnRole, RegExp[]> = {
   // A bare total may be that of the whole order.
   amount: whole('(line|item|lineitem)(total|subtotal|amount|revenue)', 'amount|revenue'),
   price: whole('(unit|item|lineitem|product)price', 'price'),
+  discount: [],
   refunded: [],
   device: [],
   // A bare title may be that of a review.
@@ -103,13 +104,15 @@ export const cancellingConditions = conditionsIn({
   '(order|financial|payment|line|item)?(status|state)': [
     '*cancelled',
     '*canceled',
+    'cancelled*',
+    'canceled*',
+    'declined',
     'refunded',
     'wc-refunded',
     'returned',
     'void',
     'voided',
-    'failed',
-    'wc-failed',
+    '*failed',
   ],
   '(cancell?ed|refunded)(at|on|date)': ['*'],
   '(is)?(cancell?ed|refunded|returned)': ['true', 'yes', '1'],

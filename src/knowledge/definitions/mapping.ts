@@ -116,6 +116,7 @@ export const COLUMN_MEANINGS = {
   order: 'order numbers',
   amount: 'what whole lines cost',
   price: 'what one unit cost',
+  discount: 'discounts on whole orders',
   refunded: 'what was paid back of whole orders',
   device: 'a tracker’s anonymous ids',
   label: 'names for the items that have none',
@@ -151,6 +152,9 @@ export interface FeedbackMapping extends CommonMapping {
 }
 
 export type TableMapping = Mapping | FeedbackMapping;
+
+export const isOfTracker = (mapping?: TableMapping): boolean =>
+  mapping?.as === 'feedback' && Boolean(mapping.columns.device?.length);
 
 export const tellsStates = (mapping?: TableMapping): boolean =>
   mapping?.as === 'feedback' && Boolean(mapping.cancelled?.length);

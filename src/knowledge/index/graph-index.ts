@@ -9,7 +9,6 @@ import { rdfs } from '../rdf/vocabulary.js';
 import { GraphChange } from './graph-change.js';
 import { Graph } from './graph.js';
 import { ratingScaleOf } from './interactions/scales.js';
-import { NONE } from './tables/dictionary.js';
 import { Tables } from './tables/tables.js';
 
 /** Past this many quads in one change, reading the tables anew is the quicker way. */
@@ -98,10 +97,10 @@ export class GraphIndex {
       object: terms.find(object),
     });
     const facts = changed.facts.map(nodesOf);
-    const events = changed.events.map((quad) => {
-      const { order } = feedbackOf(quad);
-      return { ...nodesOf(quad), order: order ? terms.find(`"${order}"`) : NONE };
-    });
+    const events = changed.events.map((quad) => ({
+      ...nodesOf(quad),
+      order: tables.events.numberOf(feedbackOf(quad).order),
+    }));
     this.#graph.caches.follow(
       (['facts', 'events', 'settings'] as const).filter((table) => changed[table].length > 0),
       new GraphChange(this.#graph, facts, events, !isDeepStrictEqual(scale, ratingScaleOf(tables))),

@@ -1,4 +1,4 @@
-import { at, badInput, quoted } from '../../common/errors.js';
+import { at, badInput, quoted, SemrecError } from '../../common/errors.js';
 import { dayOf, isWholeDay } from '../../common/time.js';
 import { DIRECT } from '../definitions/change.js';
 import {
@@ -22,7 +22,7 @@ import type { Row } from '../index/tables/row-index.js';
 import type { Tables } from '../index/tables/tables.js';
 import { spelledOut } from '../rdf/ids.js';
 import { isLiteral, type Term } from '../rdf/term.js';
-import { asClaim, besideStored } from './claims.js';
+import { asClaim, exportedLineOf, wouldOverrule } from './claims.js';
 import { Departures, DOUBT_MS, noteRemoval, noteRemovalOfEvent, predates } from './departures.js';
 import type { Draft } from './draft.js';
 
@@ -154,9 +154,11 @@ function firstTimeOf({ events, terms }: Tables, event: FeedbackEvent): number | 
   const { user, item, kind, value, id, order } = event;
   if (!id && !order) return undefined;
   const rows =
-    kind === 'RETURN' && !id ? events.linesOf(terms.find(user), terms.find(`"${order}"`)) : events.versionsOf(event);
+    kind === 'RETURN' && !id ? events.linesOf(terms.find(user), events.numberOf(order)) : events.versionsOf(event);
   const isSame = (one: FeedbackEvent) =>
-    one.kind === kind && (order ? one.item === item && (kind !== 'RETURN' || one.id === id) : one.value === value);
+    one.kind === kind &&
+    one.isClaimed === event.isClaimed &&
+    (order ? one.item === item && (kind !== 'RETURN' || one.id === id) : one.value === value);
   return rows.map((row) => events.eventAt(row)).find(isSame)?.at;
 }
 
@@ -191,9 +193,15 @@ export function recordFeedback(draft: Draft, feedback: readonly FeedbackEvent[],
   };
   feedback.forEach((event, n) => at(`feedback[${n}]`, () => take(event, n)));
   const timed = new EventBatch();
+  const orderOf = ({ user, order }: FeedbackEvent) => `${user} ${order}`;
+  // An export that has come since knows better than a retry.
+  const retried = new Set(
+    [...batch].filter((one) => one.id && exportedLineOf(events, one)?.id === one.id).map(orderOf),
+  );
   for (const given of batch) {
-    const event = besideStored(events, { ...given, at: given.at ?? firstTimeOf(draft.tables, given) ?? now });
-    if (event) timed.add(completed(events, event, now));
+    const event = { ...given, at: given.at ?? firstTimeOf(draft.tables, given) ?? now };
+    const isOutdated = event.kind === 'CONSUME' && !event.isClaimed && retried.has(orderOf(event));
+    if (!isOutdated && !wouldOverrule(events, event)) timed.add(completed(events, event, now));
   }
   for (const event of timed) draft.putEvent(event);
 }
@@ -210,7 +218,7 @@ export function removeFeedback(draft: Draft, user: string, item: string, now: nu
 }
 
 /** In every source that holds it. An id that names no event of this user changes nothing, as when it is sent again. */
-export function removeEvent(draft: Draft, user: string, id: string, now: number): void {
+export function removeEvent(draft: Draft, user: string, id: string, now: number, isOwn = false): void {
   const { events, terms } = draft.tables;
   const isMeant = (row: Row) =>
     id.startsWith(feedbackIdPrefix(terms.term(events.object.get(row)))) && events.idAt(row) === id;
@@ -223,6 +231,8 @@ export function removeEvent(draft: Draft, user: string, id: string, now: number)
   };
   for (const name of names)
     for (const row of events.bySubject.rows(name).filter(isMeant).flatMap(withHiddenReports)) {
+      if (isOwn && events.kind(row) === 'RETURN' && !events.isClaimed(row))
+        throw new SemrecError('FORBIDDEN', 'Only a key can undo a return that it or an import has confirmed.');
       draft.removeEvents(events.isTally(row) ? [row] : events.versionsOfRow(events, row));
       noteRemovalOfEvent(draft, events.eventAt(row), now);
     }

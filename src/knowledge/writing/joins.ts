@@ -1,4 +1,5 @@
 import type { Join } from '../definitions/import.js';
+import { isOfTracker } from '../definitions/mapping.js';
 import { erasureMarker } from '../definitions/settings/bookkeeping.js';
 import { isVisitorIri } from '../definitions/visitor.js';
 import type { Row } from '../index/tables/row-index.js';
@@ -16,10 +17,7 @@ const isRandomId = (id: string) => id.length >= 16 && /^[^@\s]*\d[^@\s]*$/.test(
 export function joinUsers(draft: Draft, joins: readonly Join[], now: number): void {
   const { graph, tables } = draft;
   const { facts, events, settings, bookkeeping } = tables;
-  const isTracked = (row: Row) => {
-    const mapping = settings.mappingOf(tables.sourceOf(events.graph.get(row)), 'feedback');
-    return mapping?.as === 'feedback' && Boolean(mapping.columns.device?.length);
-  };
+  const isTracked = (row: Row) => isOfTracker(settings.mappingOf(tables.sourceOf(events.graph.get(row)), 'feedback'));
   for (const [device, user] of joins) {
     const [from, into] = [device, user].map((id) => graph.ids.term(id, 'user'));
     const node = graph.nodeOf(from);

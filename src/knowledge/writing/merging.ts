@@ -4,7 +4,7 @@ import { spelledOut } from '../rdf/ids.js';
 import type { Term } from '../rdf/term.js';
 import { foaf, IDENTITY_LINKS, REJECTS, REJECTS_KIND } from '../rdf/vocabulary.js';
 import { Belongings, ownedFacts } from './belongings.js';
-import { besideStored } from './claims.js';
+import { exportedLineOf } from './claims.js';
 import { noteMerge } from './departures.js';
 import type { Draft } from './draft.js';
 import { mergeParticipants } from './enrolment.js';
@@ -38,8 +38,9 @@ export function mergeUsers(draft: Draft, from: string, into: string, now: number
     moved.add({ ...event, user, id: namesVisitor ? undefined : event.id });
   }
   for (const event of moved) {
-    const unsettled = besideStored(events, event, true);
-    if (unsettled) draft.putEvent(unsettled);
+    const exported = exportedLineOf(events, event);
+    if (!exported) draft.putEvent(event);
+    else if (event.list && !exported.list) draft.putEvent({ ...exported, list: event.list });
   }
   draft.removeEvents(rows);
 

@@ -36,7 +36,7 @@ function planCommand(draft: Draft, command: Command, now: number): void {
     case 'removeFeedback':
       return removeFeedback(draft, command.user, command.item, now);
     case 'removeEvent':
-      return removeEvent(draft, command.user, command.id, now);
+      return removeEvent(draft, command.user, command.id, now, command.author !== undefined);
     case 'dropEvents':
       return draft.removeEvents(command.events.flatMap((quad) => draft.tables.events.find(quad) ?? []));
     case 'reviewVisitors':

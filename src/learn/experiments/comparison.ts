@@ -69,7 +69,7 @@ export interface Comparison {
 /** How often equal variants may be called different, over all measures, variants and looks together. */
 const FALSE_VERDICTS = 0.05;
 /** The intervals are narrowest for their size at this many users in two variants, and widen slowly from there. */
-const TUNED_FOR_USERS = 20_000;
+const TUNED_FOR_USERS = 8000;
 /** With fewer in the smaller variant, the normal approximation is no good. Its doers are those to be expected. */
 export const LEAST = { users: 100, doers: 10 };
 /** An interval that stays within this share of the control's value shows that there is no difference to speak of. */

@@ -10,7 +10,7 @@ import {
   type Participant,
 } from '../../knowledge/definitions/participants.js';
 import type { Phase } from '../../knowledge/definitions/phases.js';
-import type { Purchase } from '../../knowledge/index/interactions/ledger.js';
+import type { Purchase } from '../../knowledge/index/interactions/order-line.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import { BitSet } from '../../knowledge/index/tables/bit-set.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -30,6 +30,9 @@ export interface Period {
 
 /** How far before somebody's first list their purchases tell what they would have spent anyway. */
 const EARLIER_MS = 90 * DAY_MS;
+
+/** What cites a list came after it, though a device's clock may say otherwise by this much. */
+const SLOW_CLOCK_MS = 3_600_000;
 
 /** What one person did from their first list on, or what several did in all. */
 export class Conduct {
@@ -114,7 +117,7 @@ class Observer implements Observations {
     const buyers = new BitSet();
     yield* forEach(this.firstExposure < Infinity ? events.rows() : [], (row) => {
       const time = events.at.get(row);
-      const isRelevant = time <= last && (time >= phase.start - EARLIER_MS || this.#cites(row));
+      const isRelevant = time <= last && time >= phase.start - EARLIER_MS;
       if (isRelevant && events.kind(row) === 'CONSUME') buyers.add(ledger.personAt(row));
       else if (isRelevant && events.kind(row) === 'VIEW') this.#takeClick(row, time);
     });
@@ -123,34 +126,35 @@ class Observer implements Observations {
 
   #takeClick(row: Row, time: number): void {
     const { events, ledger } = this.graph;
-    // A device's clock may be slow, but what cites a list came after it.
     const isCited = this.#cites(row);
-    const own =
-      isCited || latestMomentOf(time) >= this.firstExposure ? this.#conductOf(ledger.personAt(row)) : undefined;
-    if (!own || (!isCited && latestMomentOf(time) < own.exposedAt) || !events.counts(row)) return;
+    const latest = latestMomentOf(time) + (isCited ? SLOW_CLOCK_MS : 0);
+    const own = latest >= this.firstExposure ? this.#conductOf(ledger.personAt(row)) : undefined;
+    if (!own || latest < own.exposedAt || !events.counts(row)) return;
     own.clicks++;
     if (isCited) own.citedClicks++;
   }
 
   /** It counts for the name under which it was placed on the site, if that one takes part. */
-  #takePurchase({ reports, kept, revenue, isConfirmed }: Purchase): void {
+  #takePurchase({ reports, sold, revenue, isConfirmed }: Purchase): void {
     const { events, ledger } = this.graph;
-    if (kept === 0) return;
-    const liveFirst = reports.length > 1 ? reports.toSorted((a, b) => +events.isLive(b) - +events.isLive(a)) : reports;
-    const time = events.at.get(liveFirst[0]);
-    const own = liveFirst.map((row) => this.#conductOf(ledger.personAt(row))).find(Boolean);
-    if (!own || !(time <= this.period.last)) return;
+    // An export's time may lack its zone, whereas a page's word must not make an old order new.
+    const isTimely = (row: Row) => Math.abs(events.at.get(row) - latestMomentOf(events.at.get(reports[0]))) <= DAY_MS;
+    const live = reports.length > 1 ? reports.filter((row) => events.isLive(row) && isTimely(row)) : [];
+    const time = events.at.get(live.at(0) ?? reports[0]);
+    const own = [...live, ...reports].map((row) => this.#conductOf(ledger.personAt(row))).find(Boolean);
+    if (!own || !(time <= this.period.last) || sold + revenue === 0) return;
     const { exposedAt, isJoined } = own;
     const isCited = reports.some(this.#cites);
-    if (isCited || latestMomentOf(time) >= exposedAt) {
-      own.purchases++;
+    const count = Number(sold > 0);
+    if (latestMomentOf(time) >= exposedAt - (isCited ? SLOW_CLOCK_MS : 0)) {
+      own.purchases += count;
       own.revenue += revenue;
       own.unconfirmedPurchases += Number(!isConfirmed);
-      own.citedPurchases += Number(isCited);
+      own.citedPurchases += isCited ? count : 0;
       own.citedRevenue += isCited ? revenue : 0;
     } else if (!isJoined && time >= exposedAt - EARLIER_MS) {
       // Whether somebody signs in, and so brings a past along, may be a variant's doing.
-      own.earlierPurchases++;
+      own.earlierPurchases += count;
       own.earlierRevenue += revenue;
     }
   }

@@ -135,7 +135,7 @@ function* reasonsOf(
     .sort((a, b) => b.shown - a.shown);
 }
 
-/** `daysRun` is undefined where no more people will come. */
+/** `daysRun` is at least 1, and undefined where no more people will come. */
 function worded(name: MeasureName, measures: Analysis['measures'][number], daysRun?: number): Measure {
   const { shortage, ...measure } = measures[name];
   const daysLeft = daysRun && shortage?.factor && Math.min(Math.ceil(daysRun * (shortage.factor - 1)), 1e6);
@@ -222,7 +222,7 @@ export function* experimentOn(
         (row) => groups.findIndex(({ name }) => name === listAt(row)?.variant),
       )
     : observe(graph, { scenario: scenario.name, phase, id, first, last: Math.min(last, end), now });
-  const daysRun = Math.min(last, end) > now ? Math.max(1, now - observations.firstExposure) / DAY_MS : undefined;
+  const daysRun = Math.min(last, end) > now ? Math.max(1, (now - observations.firstExposure) / DAY_MS) : undefined;
   return {
     scenario: scenario.name,
     phase: datesOf(phase),

@@ -4,7 +4,6 @@ import type { FeedbackKind } from '../../knowledge/definitions/feedback.js';
 import { armKey, armOf, ARMS, readListId, type Arm, type ServedList } from '../../knowledge/definitions/list-id.js';
 import { originOf } from '../../knowledge/definitions/phases.js';
 import type { Bookkeeping } from '../../knowledge/definitions/settings/bookkeeping.js';
-import { isKept } from '../../knowledge/index/interactions/ledger.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Row } from '../../knowledge/index/tables/row-index.js';
@@ -55,7 +54,7 @@ export function* overviewOf(graph: UserItemGraph, bookkeeping: Bookkeeping): Wor
   yield* forEach(buyers, (buyer) => {
     for (const key of ledger
       .purchasesOf(buyer)
-      .filter(isKept)
+      .filter(({ sold }) => sold > 0)
       .map(({ reports }) => reports.map(keyAt).find(Boolean)))
       purchases.set(key, (purchases.get(key) ?? 0) + 1);
   });

@@ -1,7 +1,7 @@
 import { addTo, sum } from '../../common/collections.js';
 import { dayOf } from '../../common/time.js';
 import { supportedGroups } from '../../knowledge/index/interactions/minimum-support.js';
-import { isKept, type Purchase } from '../../knowledge/index/interactions/ledger.js';
+import { isKept, type Purchase } from '../../knowledge/index/interactions/order-line.js';
 import { keptPurchasesOf, purchaseDays } from '../../knowledge/index/interactions/purchases.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Wording } from '../paths/path.js';

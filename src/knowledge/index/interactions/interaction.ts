@@ -2,7 +2,7 @@ import { sum } from '../../../common/collections.js';
 import { isOpinion, type FeedbackKind, type InteractionKind, type RatingScale } from '../../definitions/feedback.js';
 import type { Row } from '../tables/row-index.js';
 import type { Events } from '../tables/statements.js';
-import { isKept, type Purchase } from './ledger.js';
+import { isKept, type Purchase } from './order-line.js';
 import { onUnitScale } from './scales.js';
 
 /** What all of a person's feedback on one item comes to. */

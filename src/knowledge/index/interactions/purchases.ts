@@ -4,7 +4,7 @@ import { cachedByNode } from '../caches.js';
 import type { UserItemGraph } from '../readers.js';
 import type { Node } from '../tables/dictionary.js';
 import type { Statements } from '../tables/statements.js';
-import { isKept, type Purchase } from './ledger.js';
+import { isKept, type Purchase } from './order-line.js';
 
 // What the user-item matrix leaves out: each single purchase or use, with its time and its order.
 

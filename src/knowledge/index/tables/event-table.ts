@@ -36,6 +36,9 @@ const DETAILS = [
 
 const orUndefined = (number: number) => (Number.isNaN(number) ? undefined : number);
 
+/** Shops print order 1001 as #1001. */
+const bareNumber = (order?: string) => (order?.startsWith('#') && order.length > 1 ? order.slice(1) : order);
+
 /** Likes, dislikes and ratings share a slot: one replaces another that has the same time. */
 const slotOf = (kind: FeedbackKind) => (isOpinion(kind) ? -1 : FEEDBACK_KINDS.indexOf(kind));
 
@@ -47,10 +50,11 @@ interface Identity {
   readonly id: Node;
   readonly order: Node;
   readonly statedAt: number;
+  readonly claimed: number;
 }
 
 type Details = Identity &
-  Readonly<Record<'value' | 'at' | 'received' | 'context' | 'list' | 'amount' | 'claimed', number>>;
+  Readonly<Record<'value' | 'at' | 'received' | 'context' | 'list' | 'amount' | 'numberSign', number>>;
 
 function identityHash({ user, item, kind, id, order, statedAt }: Identity): number {
   return id && !order ? hashOf(id, 0, 0, 0) : hashOf(user, item, slotOf(kind), order || statedAt | 0);
@@ -71,6 +75,7 @@ export class EventTable extends QuadTable {
   /** Zero where it has none. */
   readonly amount = new FloatColumn();
   readonly #claimed = new IntColumn();
+  readonly #numberSign = new IntColumn();
   readonly #mayHaveCopy = new IntColumn();
   /** Both are zero but for events that were dated ahead. */
   readonly #datedAhead = new FloatColumn();
@@ -90,7 +95,8 @@ export class EventTable extends QuadTable {
       item: terms.intern(event.item),
       kind: event.kind,
       id: nodeOf(event.id),
-      order: nodeOf(event.order),
+      order: nodeOf(bareNumber(event.order)),
+      numberSign: Number(event.order !== bareNumber(event.order)),
       statedAt: event.at ?? NaN,
       value: event.value ?? NaN,
       at: effectiveTime(event),
@@ -115,6 +121,7 @@ export class EventTable extends QuadTable {
     this.#received.set(row, details.received);
     this.amount.set(row, details.amount);
     this.#claimed.set(row, details.claimed);
+    this.#numberSign.set(row, details.numberSign);
     if (details.order) this.byOrder.add(details.order, row);
     if (details.id && details.order) this.#orderLinesById.add(details.id, row);
     this.insert(details.user, FEEDBACK_KINDS.indexOf(details.kind), details.item, graph, generation);
@@ -148,6 +155,11 @@ export class EventTable extends QuadTable {
     return rows.reduce((units, row) => units + (Number.isNaN(this.value.get(row)) ? 1 : this.value.get(row)), 0);
   }
 
+  /** What `order` holds for this order. NONE where it is unknown. */
+  numberOf(order?: string): Node {
+    return order ? this.terms.find(`"${bareNumber(order)}"`) : NONE;
+  }
+
   /** One user's events with one order. */
   linesOf(user: Node, order: Node): Row[] {
     return this.byOrder.count(order) <= this.bySubject.count(user)
@@ -161,7 +173,7 @@ export class EventTable extends QuadTable {
   }
 
   /** The rows, in any source, that hold this event, perhaps with other details. Those with its very id come first. */
-  versionsOf({ user, item, kind, id, order, at = NaN }: FeedbackEvent): Row[] {
+  versionsOf({ user, item, kind, id, order, at = NaN, isClaimed }: FeedbackEvent): Row[] {
     const { terms } = this;
     // A text that the dictionary lacks is still given, and equals no other.
     const nodeOf = (text?: string) => (text ? terms.find(`"${text}"`) || terms.size : NONE);
@@ -171,8 +183,9 @@ export class EventTable extends QuadTable {
         item: terms.find(item),
         kind,
         id: nodeOf(id),
-        order: nodeOf(order),
+        order: nodeOf(bareNumber(order)),
         statedAt: at,
+        claimed: isClaimed ? 1 : 0,
       },
       id,
     );
@@ -243,6 +256,7 @@ export class EventTable extends QuadTable {
       id: this.id.get(row),
       order: this.order.get(row),
       statedAt: this.#statedAt(row),
+      claimed: this.#claimed.get(row),
     };
   }
 
@@ -262,13 +276,13 @@ export class EventTable extends QuadTable {
     return rows.length > 1 ? rows.sort((a, b) => Number(this.id.get(b) === id) - Number(this.id.get(a) === id)) : rows;
   }
 
-  #isVersion(row: Row, { user, item, kind, id, order, statedAt }: Identity, idText?: string): boolean {
+  #isVersion(row: Row, { user, item, kind, id, order, statedAt, claimed }: Identity, idText?: string): boolean {
     const ownId = this.id.get(row);
     if (id && id === ownId) return true;
     if (this.subject.get(row) !== user || this.object.get(row) !== item || this.order.get(row) !== order) return false;
     if (!order)
       return !id && !ownId && slotOf(this.kind(row)) === slotOf(kind) && Object.is(this.#statedAt(row), statedAt);
-    if (this.kind(row) !== kind) return false;
+    if (this.kind(row) !== kind || this.#claimed.get(row) !== claimed) return false;
     // An order that was read out of an id is a guess, which must not make one event of two such ids.
     const composed = [idText, this.#text(ownId)].filter((text) => text?.endsWith(`/${kind}`)).length;
     if (composed > 0 || kind !== 'RETURN') return composed < 2;
@@ -295,7 +309,7 @@ export class EventTable extends QuadTable {
       context: this.#text(this.context.get(row)),
       id: this.#text(this.id.get(row)),
       list: this.#text(this.list.get(row)),
-      order: this.#text(this.order.get(row)),
+      order: this.#numberSign.get(row) ? `#${this.#text(this.order.get(row))}` : this.#text(this.order.get(row)),
       amount: this.amount.get(row) || undefined,
       isClaimed: this.isClaimed(row) || undefined,
     };
@@ -341,7 +355,7 @@ export class EventTable extends QuadTable {
       context: other.context.get(row),
       list: other.list.get(row),
       amount: other.amount.get(row),
-      claimed: other.#claimed.get(row),
+      numberSign: other.#numberSign.get(row),
     });
     this.#addNodes(details, graph, generation);
   }
@@ -365,6 +379,7 @@ export class EventTable extends QuadTable {
       this.#datedAhead,
       this.#received,
       this.#claimed,
+      this.#numberSign,
       this.#mayHaveCopy,
       this.byOrder,
       this.#orderLinesById,
