@@ -460,6 +460,8 @@ export type Split =
   | 'NEXT_ITEM'
   /** A fifth of it. */
   | 'RANDOM'
+  /** The newest fifth, which then arrives as it did, while each list is asked for just before its choice. */
+  | 'REPLAY'
   /** The newest fifth. */
   | 'TIME';
 

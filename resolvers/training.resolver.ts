@@ -16,9 +16,14 @@ export class TrainingResolver {
     @Ctx() { engine }: Context,
     @Arg('wait', () => Boolean, { defaultValue: false, description: 'Answer only when the run has ended.' })
     wait: boolean,
+    @Arg('refresh', () => Boolean, {
+      defaultValue: false,
+      description: 'Fit only the links and factors, and keep the blend where there is one. That is much quicker.',
+    })
+    refresh: boolean,
   ) {
     // The status tells of a failure.
-    const ended = engine.trainer.train().catch(() => undefined);
+    const ended = engine.trainer.train({ refresh }).catch(() => undefined);
     if (wait) await ended;
     return engine.trainer.status;
   }

@@ -242,6 +242,7 @@ export const VerdictEnum = describedEnum<Verdict>('Verdict', 'How a variant does
 export const SplitEnum = describedEnum<SplitName>('Split', 'Which feedback an evaluation hides.', {
   random: 'A fifth of it.',
   time: 'The newest fifth.',
+  replay: 'The newest fifth, which then arrives as it did, while each list is asked for just before its choice.',
   'new-user': 'For a quarter of users, all but three likes.',
   'new-item': 'All of it on a fifth of the items.',
 

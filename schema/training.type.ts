@@ -28,6 +28,9 @@ class TrainedModel {
   @Required(() => DateTimeScalar, 'When it ended.')
   trainedAt!: Date;
 
+  @Required(() => DateTimeScalar, 'When the blend was tuned. A refresh keeps it.')
+  tunedAt!: Date;
+
   @Required(() => Float, 'How long it took.')
   seconds!: number;
 
@@ -45,6 +48,9 @@ class TrainedModel {
     'After how many days feedback counts half. Null where older feedback predicts as well as newer.',
   )
   halfLifeDays?: number;
+
+  @Optional(() => Float, 'How far back choices tell most of the next ones. Null where what is popular hardly changes.')
+  paceMinutes?: number;
 
   @Required(() => [KindShare], 'Largest first.')
   kinds!: KindShare[];

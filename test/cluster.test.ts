@@ -182,7 +182,10 @@ describe.runIf(NATS_SERVER)('a cluster', { timeout: 300_000 }, () => {
       /^UNAVAILABLE/,
     );
 
-    await eventually(async () => (await stream()).state.first_seq).toBeGreaterThan(20);
+    // The erasure may have had the log trimmed early, and the next trimming then waits for more writes.
+    await eventually(async () => (await first.send(view('late')), (await stream()).state.first_seq)).toBeGreaterThan(
+      20,
+    );
     await start(2);
     expect(nodes[2].log()).toContain('Started from a copy of the record');
     await eventually(async () => (await clientOf(nodes[2].url).ask(LIST)).training.model).not.toBeNull();

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { seeded } from '../src/common/linalg/random.js';
 import { encodedList } from '../src/common/opaque.js';
-import { trendOf } from '../src/learn/training/trend.js';
+import { paceOf } from '../src/learn/training/pace.js';
 import { engineWith, openEngine, turtle } from './support/engine.js';
 import { FILMS } from './support/films.js';
 import { scratch } from './support/folders.js';
@@ -47,11 +47,13 @@ describe('a time in the future', () => {
     });
     const { notes } = await upload('reads.csv', ['user,item,kind,at', ...reads, 'u1,0-0,LIKE,2099-01-01'].join('\n'));
     expect(notes).toContain('Events dated over a day ahead, which count as having no time: 1.');
-    const before = trendOf(engine.graph);
+    const trend = () => [paceOf(engine.graph), engine.graph.interactions.timelines.present];
+    const before = trend();
     const at = '2099-01-01T00:00:00Z';
     await record(...Array.from({ length: 300 }, (_, n) => ({ user: `v${n}`, item: '0-0', at })));
-    expect(before.since).toBeLessThan(Date.now());
-    expect(trendOf(engine.graph).since).toBe(before.since);
+    expect(before[0]).toBeGreaterThan(0);
+    expect(before[1]).toBeLessThan(Date.now());
+    expect(trend()).toEqual(before);
     await ask('mutation { check }');
   });
 

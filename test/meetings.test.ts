@@ -109,9 +109,9 @@ describe('a trend', () => {
 
   it('counts the two kinds apart in a person’s own list too', async () => {
     const { engine, record } = await site(0);
-    const recent = engine.graph.interactions.fansSince(0);
+    const { timelines } = engine.graph.interactions;
     await record(...['u1', newVisitorId(), newVisitorId()].map((user) => view(user, 'secret')));
-    const countOf = (item) => recent.count(engine.item(item).node, 3);
+    const countOf = (item) => timelines.fansSince(engine.item(item).node, 0);
     expect([countOf('secret'), countOf('new0')]).toEqual([0, 5]);
   });
 });

@@ -119,7 +119,7 @@ function outcomeOf(walk) {
 
 const NEED_TRAINING = REGISTRY.filter(({ source }) => source.fit)
   .map(({ source }) => source.name)
-  .filter((name) => !['rp3beta', 'associationRules', 'repeatConsumption'].includes(name));
+  .filter((name) => !['rp3beta', 'repeatConsumption'].includes(name));
 
 const CASES = REGISTRY.flatMap(({ source }) =>
   (source.fit ? ['untrained', 'trained'] : ['untrained']).map((state) => ({ name: source.name, source, state })),
@@ -136,8 +136,7 @@ describe.each(CASES)('$name, $state,', ({ source, state }) => {
         graph,
         profile,
         workspace,
-        placed,
-        source.name === 'recentPopularity' ? graph.interactions.fansSince(0) : undefined,
+        source.name === 'recentPopularity' ? { ...placed, pace: Date.now() } : placed,
       ),
       loaded,
     );

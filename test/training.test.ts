@@ -95,11 +95,35 @@ describe('training', () => {
     await expect.poll(() => stateOf(eager), { timeout: 90_000, interval: 200 }).toBe('READY');
     expect(await stateOf(idle)).toBe('UNTRAINED');
 
+    const times = async () => (await eager.ask('{ training { model { trainedAt tunedAt } } }')).training.model;
+    const first = await times();
+
     // One deletion is enough, since the model must forget it.
     await eager.ask('mutation { deleteUser(id: "1") { removed } }');
     const pending = async () => (await eager.ask('{ training { changesSince } }')).training.changesSince;
     expect(await pending()).toBeGreaterThan(0);
     await expect.poll(pending, { timeout: 90_000, interval: 200 }).toBe(0);
+    const refreshed = await times();
+    expect([refreshed.trainedAt > first.trainedAt, refreshed.tunedAt]).toEqual([true, first.tunedAt]);
+
+    const feedback = Array.from({ length: 900 }, (_, n) => ({ user: `late${n % 60}`, item: `${n % 91}` }));
+    await eager.ask('mutation ($feedback: [FeedbackInput!]!) { recordFeedback(feedback: $feedback) { added } }', {
+      feedback,
+    });
+    await expect.poll(pending, { timeout: 90_000, interval: 200 }).toBe(0);
+    expect((await times()).tunedAt > first.tunedAt).toBe(true);
+  });
+
+  it('refreshes to the model of a whole training, and lets no refresh stand in for one', async () => {
+    const engine = await openEngine();
+    const { trainer } = engine;
+    await importFiles(engine, FILES, OPTIONS);
+    await trainer.train({ refresh: true });
+    const [{ tunedAt, hasBlend }, before] = [trainer.status.model, scores(engine, { user: '1' })];
+    await trainer.train({ refresh: true });
+    expect([hasBlend, trainer.status.model.tunedAt, scores(engine, { user: '1' })]).toEqual([true, tunedAt, before]);
+    await Promise.all([trainer.train({ refresh: true }), trainer.train()]);
+    expect(trainer.status.model.tunedAt > tunedAt).toBe(true);
   });
 
   describe('replaces a model of the last release unasked,', () => {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { seeded } from '../src/common/linalg/random.js';
-import { trendOf } from '../src/learn/training/trend.js';
+import { paceOf } from '../src/learn/training/pace.js';
 import { importFiles, openEngine, ranked, sentences } from './support/engine.js';
 
 const DAY_MS = 86_400_000;
@@ -41,5 +41,31 @@ it('learns that the latest stories matter, and follows new feedback at once', as
   expect(first.paths(9).reduce((total, { contribution }) => total + contribution, 0)).toBeCloseTo(first.score, 6);
 });
 
+it('learns what follows a story that training never saw, and forgets it when a reader leaves', async () => {
+  const engine = await newsSite((day) => day);
+  await engine.trainer.train();
+  const feedback = ['x', 'y', 'z'].flatMap((user) =>
+    ['scoop', 'sequel'].map((item, n) => ({ user, item, kind: 'VIEW', at: 1.7e12 + 60 * DAY_MS + n })),
+  );
+  await engine.execute({ type: 'recordFeedback', feedback });
+  const wentOn = () => sentences(engine, 'sequel', { recent: ['scoop'] }).filter((one) => one.includes('went on'));
+  expect([ranked(engine, { recent: ['scoop'], first: 1 }), wentOn().length]).toEqual([['sequel'], 1]);
+  await engine.execute({ type: 'deleteUser', id: 'z' });
+  expect(wentOn()).toEqual([]);
+});
+
+it('shows in a replay that it follows the news, where a split by time cannot', async () => {
+  const engine = await newsSite((day) => day);
+  const [replayed, frozen] = await Promise.all(
+    ['replay', 'time'].map(async (split) => {
+      const { results } = await engine.evaluate({ split, k: 10, users: 200, seed: '1', strategies: ['AUTO'] });
+      return Object.fromEntries(results.map(({ strategy, ndcg }) => [strategy, ndcg]));
+    }),
+  );
+  expect(replayed.AUTO).toBeGreaterThan(2 * Math.max(replayed.POPULAR, frozen.AUTO, 0.1));
+  // A day's first readers choose among stories that nobody has read, so only a leak could find them all.
+  expect(replayed.AUTO).toBeLessThan(0.7);
+});
+
 it('finds no trend where old stories are read as much as new ones', async () =>
-  expect(trendOf((await newsSite((_, random) => Math.floor(60 * random() ** 2))).graph)).toBeUndefined());
+  expect(paceOf((await newsSite((_, random) => Math.floor(60 * random() ** 2))).graph)).toBeUndefined());

@@ -10,6 +10,7 @@ import { counted, dateTime, inWords, KINDS, percent, STRATEGIES } from '../words
 const SPLITS: Record<Split, string> = {
   RANDOM: 'A random fifth',
   TIME: 'The newest fifth',
+  REPLAY: 'The newest fifth, replayed live',
   NEW_USER: 'Most of some users',
   NEW_ITEM: 'All of some items',
   NEXT_ITEM: 'The last item of some users',
@@ -79,7 +80,7 @@ function Charts({ evaluate: { users, results: all, errors } }: EvaluateMutation)
   return (
     <>
       <p className="quiet">
-        The top ten of {counted(users, 'user')}. Higher is better, but for errors. The yardsticks are grey.
+        The top ten in {counted(users, 'list')}. Higher is better, but for errors. The yardsticks are grey.
         {idle.length > 0 && ` These had nothing to go on: ${idle.join(', ')}.`}
       </p>
       <div className="charts">

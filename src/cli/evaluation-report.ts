@@ -13,7 +13,7 @@ export function headingOf({ split, given, trainUsers, k, users, variant, results
     split === 'given'
       ? `Given ${given}${trainUsers ? `, ${counted(trainUsers, 'training user')}` : ''}`
       : `The ${split} split`;
-  return `${name}${variant ? `, ${variant}` : ''}: ${results.length > 0 ? `top ${k} for ${counted(users, 'user')}` : counted(ratings, 'rating')}`;
+  return `${name}${variant ? `, ${variant}` : ''}: ${results.length > 0 ? `top ${k} for ${counted(users, split === 'replay' ? 'choice' : 'user')}` : counted(ratings, 'rating')}`;
 }
 
 function sizeTable<T extends { from: number; to?: number; count: number }>(

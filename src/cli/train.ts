@@ -9,9 +9,12 @@ import type { KnowledgeBase } from './remote.js';
 import { counted, dataOption, print } from './terminal.js';
 
 const STATUS = `state stage done error
-  model { seconds links validationCases hasBlend halfLifeDays kinds { kind share } predicates { predicate share } }`;
+  model { seconds links validationCases hasBlend halfLifeDays paceMinutes kinds { kind share } predicates { predicate share } }`;
 
 const percent = (share: number) => `${Math.round(100 * share)}%`;
+
+const spanOf = (minutes: number) =>
+  minutes < 2 * 1440 ? counted(Math.ceil(minutes), 'minute') : counted(Math.round(minutes / 1440), 'day');
 
 function reportLines({
   seconds,
@@ -19,6 +22,7 @@ function reportLines({
   validationCases,
   hasBlend,
   halfLifeDays,
+  paceMinutes,
   kinds,
   predicates,
 }: NonNullable<TrainingStatus['model']>): string[] {
@@ -32,12 +36,16 @@ function reportLines({
     .map(({ predicate, share }) => `${predicate.split(' ').map(localName).join('/')} ${percent(share)}`);
   if (named.length > 0) lines.push(`Among facts: ${named.join(', ')}.`);
   if (halfLifeDays) lines.push(`Feedback counts half after ${halfLifeDays.toPrecision(3)} days.`);
+  if (paceMinutes) lines.push(`What is popular changes: the last ${spanOf(paceMinutes)} count most.`);
   return lines;
 }
 
-async function run(base: KnowledgeBase): Promise<void> {
+async function run(base: KnowledgeBase, refresh: boolean): Promise<void> {
   const bar = new SingleBar({ format: '{stage} {bar} {percentage}%', clearOnComplete: true });
-  let { status } = await base.query<{ status: TrainingStatus }>(`mutation { status: train { ${STATUS} } }`, {});
+  let { status } = await base.query<{ status: TrainingStatus }>(
+    `mutation { status: train(refresh: ${refresh}) { ${STATUS} } }`,
+    {},
+  );
   bar.start(1, 0, status);
   try {
     while (status.state === 'RUNNING') {
@@ -57,4 +65,7 @@ export const trainCommand = (): Command =>
   new Command('train')
     .description('Learn links between items, and how much each kind of path should count. It needs no settings.')
     .addOption(dataOption())
-    .action(({ data }: { data: string }) => withKnowledgeBase(data, { create: false }, run));
+    .option('--refresh', 'fit only the links and factors, and keep the blend, which is much quicker', false)
+    .action(({ data, refresh }: { data: string; refresh: boolean }) =>
+      withKnowledgeBase(data, { create: false }, (base) => run(base, refresh)),
+    );

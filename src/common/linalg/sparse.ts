@@ -72,38 +72,55 @@ export function topKInOrder(
 export const lengthsOf = ({ starts }: Sparse): Float64Array =>
   Float64Array.from(starts.subarray(1), (end, row) => end - starts[row]);
 
-/** The product of a sparse matrix, perhaps scaled by row, and a dense one that is `width` wide. */
-export function multiplied(
-  { starts, columns, values }: Sparse,
-  dense: Float64Array,
-  width: number,
-  rowScales?: Float64Array,
-): Float64Array {
-  const product = new Float64Array((starts.length - 1) * width);
-  for (let row = 0; row + 1 < starts.length; row++) {
-    const scale = rowScales?.[row] ?? 1;
-    const to = row * width;
-    let n = starts[row];
-    // Four entries at a time, so that each sum is read and written a quarter as often.
-    for (; n + 3 < starts[row + 1]; n += 4) {
-      const first = values[n] * scale;
-      const second = values[n + 1] * scale;
-      const third = values[n + 2] * scale;
-      const fourth = values[n + 3] * scale;
-      const p = columns[n] * width;
-      const q = columns[n + 1] * width;
-      const r = columns[n + 2] * width;
-      const s = columns[n + 3] * width;
-      for (let k = 0; k < width; k++)
-        product[to + k] += first * dense[p + k] + second * dense[q + k] + third * dense[r + k] + fourth * dense[s + k];
-    }
-    for (; n < starts[row + 1]; n++) {
-      const value = values[n] * scale;
-      const from = columns[n] * width;
-      for (let k = 0; k < width; k++) product[to + k] += value * dense[from + k];
+const PANEL = 8;
+
+/**
+ * The product of a sparse matrix, perhaps scaled by row, and a dense one that is `width` wide. It takes a panel of the
+ * dense columns at a time, which fits the processor's cache, and whose sums fit its registers.
+ */
+export function multiplied(matrix: Sparse, dense: Float64Array, width: number, rowScales?: Float64Array): Float64Array {
+  const [height, rows] = [dense.length / width, matrix.starts.length - 1];
+  const product = new Float64Array(rows * width);
+  const [panel, sums] = [height, rows].map((length) => new Float64Array(PANEL * length));
+  for (let first = 0; first < width; first += PANEL) {
+    const size = Math.min(PANEL, width - first);
+    for (let row = 0; row < height; row++)
+      for (let k = 0; k < size; k++) panel[PANEL * row + k] = dense[row * width + first + k];
+    multiplyPanel(matrix, panel, sums);
+    for (let row = 0; row < rows; row++) {
+      const scale = rowScales ? rowScales[row] : 1;
+      for (let k = 0; k < size; k++) product[row * width + first + k] = scale * sums[PANEL * row + k];
     }
   }
   return product;
+}
+
+function multiplyPanel({ starts, columns, values }: Sparse, panel: Float64Array, sums: Float64Array): void {
+  for (let row = 0; row + 1 < starts.length; row++) {
+    // prettier-ignore
+    let a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0;
+    for (let n = starts[row], end = starts[row + 1]; n < end; n++) {
+      const value = values[n];
+      const at = columns[n] << 3;
+      a += value * panel[at];
+      b += value * panel[at | 1];
+      c += value * panel[at | 2];
+      d += value * panel[at | 3];
+      e += value * panel[at | 4];
+      f += value * panel[at | 5];
+      g += value * panel[at | 6];
+      h += value * panel[at | 7];
+    }
+    const to = row << 3;
+    sums[to] = a;
+    sums[to | 1] = b;
+    sums[to | 2] = c;
+    sums[to | 3] = d;
+    sums[to | 4] = e;
+    sums[to | 5] = f;
+    sums[to | 6] = g;
+    sums[to | 7] = h;
+  }
 }
 
 /**

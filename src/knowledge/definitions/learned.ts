@@ -43,6 +43,8 @@ export interface RatingModel {
 
 export interface TrainingReport {
   readonly trainedAt: number;
+  /** A refresh fits the links anew, and keeps the blend that was tuned at this time. */
+  readonly tunedAt: number;
   readonly seconds: number;
 
   readonly links: number;
@@ -51,12 +53,6 @@ export interface TrainingReport {
   readonly kinds: readonly { readonly kind: string; readonly share: number }[];
   /** The same for the predicates that facts give reasons through. */
   readonly predicates: readonly { readonly predicate: Term; readonly share: number }[];
-}
-
-/** What counts as lately: the last so many choices, which at the time of training began then. */
-export interface Trend {
-  readonly choices: number;
-  readonly since: number;
 }
 
 /** What training makes. It names no user, and can always be made again from the record. */
@@ -68,8 +64,8 @@ export interface Model {
   readonly blend?: LearnedBlend;
   /** In milliseconds. Absent where older feedback predicts as well as newer. */
   readonly halfLife?: number;
-  /** Absent where what is popular hardly changes. */
-  readonly trend?: Trend;
+  /** In milliseconds: how far back choices tell most of the next ones. Absent where what is popular hardly changes. */
+  readonly pace?: number;
   /** Absent where there are few ratings. */
   readonly ratings?: RatingModel;
   readonly report: TrainingReport;
@@ -78,4 +74,6 @@ export interface Model {
 export interface StoredModel extends Model {
   /** How many facts and events it was trained on. */
   readonly statements: number;
+  /** How many of each there were when the blend was tuned. */
+  readonly tunedOn: { readonly facts: number; readonly events: number };
 }

@@ -15,7 +15,7 @@ import { FeatureExtractor } from './features/feature-extractor.js';
 import { Features } from './features/features.js';
 import { Roles } from './features/roles.js';
 import { WordExtractor } from './features/word-extractor.js';
-import type { GraphChange } from './graph-change.js';
+import { GraphChange } from './graph-change.js';
 import { Aliases } from './identity/aliases.js';
 import { Ids } from './identity/ids.js';
 import { Inheritance } from './identity/inheritance.js';
@@ -342,6 +342,17 @@ export class Graph implements TrainingGraph {
     } finally {
       this.#isHeldOut = outer;
     }
+  }
+
+  reconsider(rows: readonly Row[]): void {
+    const { subject, predicate, object, order } = this.events;
+    const events = rows.map((row) => ({
+      subject: subject.get(row),
+      predicate: predicate.get(row),
+      object: object.get(row),
+      order: order.get(row),
+    }));
+    this.caches.follow(['events'], new GraphChange(this, [], events, false));
   }
 
   #transfer(archive: Archive): void {

@@ -22,6 +22,7 @@ import type { LabelSearch } from './search/label-search.js';
 import type { ValueIndexes } from './search/value-indexes.js';
 import type { Node } from './tables/dictionary.js';
 import type { NodeSet } from './tables/node-set.js';
+import type { Row } from './tables/row-index.js';
 import type { Statements } from './tables/statements.js';
 import type { Hierarchy } from './taxonomy/hierarchy.js';
 import type { Interests } from './taxonomy/interests.js';
@@ -85,4 +86,6 @@ export interface UserItemGraph extends ItemGraph {
 export interface TrainingGraph extends UserItemGraph {
   /** Runs `work` as if some feedback had never been given. */
   holdingOut<T>(isHeldOut: HoldOut, work: () => T): T;
+  /** Catches up with events that are no longer held out. */
+  reconsider(events: readonly Row[]): void;
 }

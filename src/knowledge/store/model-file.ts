@@ -6,7 +6,7 @@ import { codeOf } from '../../common/errors.js';
 import type { StoredModel } from '../definitions/learned.js';
 
 /** A model is derived data, so one of another version is dropped and trained again, not migrated. */
-const MODEL_VERSION = 5;
+const MODEL_VERSION = 6;
 
 export const modelFile = (dataFolder: string) => join(dataFolder, 'model.bin');
 

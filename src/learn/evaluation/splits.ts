@@ -9,7 +9,7 @@ import { HIDDEN_SHARE, inOrder } from '../training/cases.js';
 /** These hide the end of a history, event by event, so that an item can be both known and wanted again. */
 export const NEXT_SPLITS = ['next-item', 'basket', 'cart'] as const;
 export type NextSplit = (typeof NEXT_SPLITS)[number];
-export const SPLITS = ['random', 'time', 'new-user', 'new-item', 'given', ...NEXT_SPLITS] as const;
+export const SPLITS = ['random', 'time', 'replay', 'new-user', 'new-item', 'given', ...NEXT_SPLITS] as const;
 export type SplitName = (typeof SPLITS)[number];
 
 export interface SplitOptions {
@@ -35,14 +35,15 @@ const NEW_USER_LIKES = 3;
 type Hider = (seeds: Seed[]) => Seed[];
 
 /** The moment after which the last fifth of all feedback came. Nothing later is learned from, whoever gave it. */
-function lateHider(graph: Statements): Hider {
-  const { events } = graph;
-  const times = Float64Array.from(events.rows(), (row) => events.at.get(row))
-    .filter((time) => !Number.isNaN(time))
-    .sort();
+export function lateMoment({ events }: Statements): number {
+  const times = events.sortedTimes();
   if (times.length < events.size / 2)
     throw badInput('A split by time needs feedback with times, and most of it has none.');
-  const moment = times[Math.floor(times.length * (1 - HIDDEN_SHARE)) - 1];
+  return times[Math.floor(times.length * (1 - HIDDEN_SHARE)) - 1];
+}
+
+function lateHider(graph: Statements): Hider {
+  const moment = lateMoment(graph);
   return (seeds) => seeds.filter((seed) => timeOf(graph, seed) > moment);
 }
 
@@ -81,7 +82,7 @@ function givenSplit(
 }
 
 export function splitOf(graph: UserItemGraph, options: SplitOptions, random: () => number): Split {
-  const name = options.split as Exclude<SplitName, NextSplit>;
+  const name = options.split as Exclude<SplitName, NextSplit | 'replay'>;
   if (name === 'given') return givenSplit(graph, options, random);
   const tried = graph.items.sorted.filter((item) => graph.interactions.byItem.count(item) > 0);
   const candidates =

@@ -1,6 +1,6 @@
 import { badInput } from '../../common/errors.js';
 import { EVALUATED_STRATEGIES, type Strategy } from '../../knowledge/definitions/strategy.js';
-import type { Node } from '../../knowledge/index/tables/dictionary.js';
+
 import { RATING_STRATEGIES } from '../../recommend/ratings/predictor.js';
 import type { Measures } from '../evaluation/ranking-metrics.js';
 import type { SplitOptions } from '../evaluation/splits.js';
@@ -58,13 +58,13 @@ export async function evaluate(
   // Only a basket can hold what the user has had before.
   const strategies =
     asked ?? EVALUATED_STRATEGIES.filter((strategy) => strategy !== 'AGAIN' || options.split === 'basket');
-  const { hidden, cases, candidates, ratings, profileSizes } = await run({
+  const { hidden, cases, candidates, ratings, replayed } = await run({
     name: 'testSetOf',
     inputs: [options, options.seed, options.users],
   });
   if (only === 'ratings' && ratings.length === 0) throw badInput(`The ${options.split} split hides no ratings.`);
   const runHeldOut: Run = (task) => run({ ...task, hidden });
-  const sizesOf = (some: readonly { user: Node }[]) => some.map(({ user }) => profileSizes.get(user) ?? 0);
+  const sizesOf = (some: readonly { size: number }[]) => some.map(({ size }) => size);
   const model = only === 'ratings' ? undefined : await train(runHeldOut);
   const predicting = { ratings: model ? model.ratings : await runHeldOut({ name: 'fitRatings', inputs: [] }) };
 
@@ -72,9 +72,9 @@ export async function evaluate(
     (strategy) => strategy === 'POPULAR' || strategies.includes(strategy),
   ).map(async (strategy) => {
     if (!model) return [];
-    const { gains, ...measures } = await runHeldOut({
+    const { gains, ...measures } = await (replayed ? run : runHeldOut)({
       name: 'measureStrategy',
-      inputs: [model, strategy, options.k, { cases, candidates }],
+      inputs: [model, strategy, options.k, { cases, candidates, replayed }],
     });
     return [{ strategy, ...measures, ...bySize(sizesOf(cases), gains, (some) => ({ ndcg: mean(some) })) }];
   });

@@ -8,7 +8,7 @@ import type { Example } from '../training/examples.js';
 import { fitBlend } from '../training/fit-blend.js';
 import { fitRatings } from '../training/fit-ratings.js';
 import { commonPropertyPaths, fitSources } from '../training/fit-sources.js';
-import { trendOf } from '../training/trend.js';
+import { paceOf } from '../training/pace.js';
 import { examplesOf, halfLifeOf, planFolds } from '../training/validation.js';
 
 /**
@@ -16,11 +16,11 @@ import { examplesOf, halfLifeOf, planFolds } from '../training/validation.js';
  * The large results go into shared memory, since they pass through the thread that serves.
  */
 const TASKS = {
-  fitSources: (graph: Graph) => withSharedArrays(fitSources(graph)),
+  fitSource: (graph: Graph, name: string) => withSharedArrays(fitSources(graph, ({ source }) => source.name === name)),
   commonPropertyPaths,
   planFolds,
   halfLifeOf,
-  trendOf,
+  paceOf,
   examplesOf: (...inputs: Parameters<typeof examplesOf>) => {
     const examples = examplesOf(...inputs);
     return { count: examples.length, parcel: parcelOf(examples) };

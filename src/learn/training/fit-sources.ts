@@ -1,5 +1,5 @@
 import type { FittedSources } from '../../knowledge/definitions/learned.js';
-import type { Strategy } from '../../knowledge/definitions/strategy.js';
+import { cached } from '../../knowledge/index/caches.js';
 import type { ItemGraph, UserItemGraph } from '../../knowledge/index/readers.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Term } from '../../knowledge/rdf/term.js';
@@ -9,13 +9,16 @@ import { TrainingSet } from '../../recommend/sources/training-set.js';
 /** Rarer predicates share one weight, since there is too little to learn theirs from. */
 const WEIGHTED_PROPERTY_PATHS = 20;
 
-/** All of them, or those of one strategy. */
-export function fitSources(graph: UserItemGraph, strategy?: Strategy): FittedSources {
-  const wanted = REGISTRY.filter(({ strategies }) => !strategy || strategies?.includes(strategy));
-  const training = new TrainingSet(graph);
+const trainingSetOf = cached(['interactions'], (graph: UserItemGraph) => new TrainingSet(graph));
+
+export function fitSources(
+  graph: UserItemGraph,
+  isWanted: (source: Registration) => unknown = () => true,
+): FittedSources {
+  const training = trainingSetOf(graph);
   return {
     items: training.items.map((item) => graph.terms.term(item)),
-    fitted: Object.fromEntries(wanted.map(({ source }) => [source.name, source.fit?.(training)])),
+    fitted: Object.fromEntries(REGISTRY.filter(isWanted).map(({ source }) => [source.name, source.fit?.(training)])),
   };
 }
 

@@ -12,6 +12,7 @@ import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import { profileOf } from '../../recommend/profile/profile.js';
 import type { Case } from './cases.js';
+import type { Moment } from './replay.js';
 
 // Cases for feedback with times or orders: what came next, and what completed a cart.
 
@@ -55,14 +56,21 @@ export function nextCases(graph: UserItemGraph, user: Node, random: () => number
   return [...places].map((place) => nextCase(graph, user, timeline[place], comesBack(graph) && random() < 0.6));
 }
 
+/** What somebody chose at one moment of a replay, and what completed their order then. */
+export function casesAt(graph: UserItemGraph, { user, time }: Moment, random: () => number): Case[] {
+  const moment = timelineOf(graph, user).find(([one]) => one === time);
+  if (!moment) return [];
+  const baskets = hasOrders(graph) ? basketsOf(graph, user).filter((basket) => basket.time === time) : [];
+  return [
+    nextCase(graph, user, moment, comesBack(graph) && random() < 0.6),
+    ...baskets.slice(0, 1).map((basket) => cartCase(graph, user, basket, random)),
+  ];
+}
+
 /** Part of an order as a cart, and the rest as what completes it. */
-function cartCase(
-  graph: UserItemGraph,
-  user: Node,
-  { time, items }: Basket,
-  hidden: number,
-  random: () => number,
-): Case {
+function cartCase(graph: UserItemGraph, buyer: Node, { time, items }: Basket, random: () => number): Case {
+  const hidden = 1 + Math.floor((items.size - 1) * random() ** 3);
+  const user = random() < 0.25 ? buyer : NONE;
   const lines = shuffled([...items].sort(graph.terms.compare), random);
   const asOf = Number.isNaN(time) ? undefined : time;
   const profile = profileOf(graph, { user: asOf === undefined ? NONE : user, asOf, cart: lines.slice(hidden) });
@@ -74,8 +82,5 @@ function cartCase(
 
 export function cartCases(graph: UserItemGraph, user: Node, random: () => number): Case[] {
   const baskets = hasOrders(graph) ? shuffled(basketsOf(graph, user), random).slice(0, 2) : [];
-  return baskets.map((basket) => {
-    const hidden = 1 + Math.floor((basket.items.size - 1) * random() ** 3);
-    return cartCase(graph, random() < 0.25 ? user : NONE, basket, hidden, random);
-  });
+  return baskets.map((basket) => cartCase(graph, user, basket, random));
 }

@@ -11,13 +11,13 @@ import { caseOfNewDomain, casesOfNewItems, casesOfUser, HIDDEN_SHARE, newcomerCa
 import { Examples, type Example } from './examples.js';
 import { fitSources, withoutItems } from './fit-sources.js';
 import { chooseHalfLife, timedCases } from './half-life.js';
-import { cartCases, nextCases } from './next-cases.js';
-import { dated, Replay } from './trend.js';
+import { cartCases, casesAt, nextCases } from './next-cases.js';
+import { momentsIn, replay, type Stretch } from './replay.js';
 
 /** Enough cases to fit the blend well. More would only take longer. */
 const USER_CASES = 4000;
 /** A case of what came next has few relevant items, and so teaches less. */
-const NEXT_CASES = 8000;
+const NEXT_CASES = 12_000;
 const NEW_ITEM_CASES = 720;
 
 const DOMAIN_FOLDS = 6;
@@ -28,22 +28,31 @@ const MOST_USER_CASES = 10_000;
 
 /** Each fold fits the links again without its users, so there are few folds, and each leaves most people in. */
 const USER_FOLDS = 4;
-const FOLD_SHARE = 0.15;
+const FOLD_SHARE = 0.2;
 const ITEM_FOLDS = 4;
+/** Each fold regresses the factors on the facts again, so there are only as many as it takes to hide this many items. */
+const NEW_ITEMS = 1500;
+
+/** Each replays this share of the events, up to so many, with links that were fitted before it. */
+const TIME_FOLDS = { count: 2, share: 1 / 6, mostEvents: 30_000, cases: 4000 };
 
 /** However many cases fewer people give, a blend that is fitted to them learns their quirks. */
 const LEAST_USERS = 40;
 
-/** Some feedback to hold out: all of some users, one domain of some users, or all on some items. */
+/** Some feedback to hold out: all of some users, all from some time on, one domain of some users, or all on some items. */
 export type Fold =
+  | { readonly kind: 'time'; readonly stretch: Stretch }
   | { readonly kind: 'users'; readonly users: readonly Node[] }
-  | { readonly kind: 'domain' | 'items'; readonly number: number };
+  | { readonly kind: 'domain' | 'items'; readonly number: number; readonly of: number };
 
 const usersInTurn = (graph: UserItemGraph, seed: string): Node[] =>
   shuffled(
     graph.users.sorted.filter((user) => graph.interactions.byUser.count(user) > 0),
     seeded(seed),
   );
+
+const triedItems = ({ items, interactions }: UserItemGraph) =>
+  items.sorted.filter((item) => interactions.byItem.count(item) > 0);
 
 function casesOf(graph: UserItemGraph, user: Node): Case[] {
   const random = seeded(`cases ${graph.terms.term(user)}`);
@@ -70,16 +79,31 @@ function heldOutUsers(graph: UserItemGraph): Node[][] {
   return [...inBatches(heldOut, evenSize)];
 }
 
-/** The slowest come first. Each depends on nothing but the data, so that any thread can take it. */
-export function planFolds(graph: UserItemGraph): Fold[] {
+function latestStretches({ events }: UserItemGraph): Stretch[] {
+  const times = events.sortedTimes();
+  const size = Math.min(TIME_FOLDS.mostEvents, Math.floor(TIME_FOLDS.share * times.length));
+  const boundary = (fold: number) => (fold === 0 ? Infinity : times[times.length - fold * size]);
+  return Array.from({ length: TIME_FOLDS.count }, (_, fold) => ({ start: boundary(fold + 1), end: boundary(fold) }));
+}
+
+/**
+ * The slowest come first. Each depends on nothing but the data, so that any thread can take it. Where fashions change,
+ * other people's later choices would give a held-out user's away, so time is held out in place of users.
+ */
+export function planFolds(graph: UserItemGraph, pace?: number): Fold[] {
   if (usersInTurn(graph, 'users').length < LEAST_USERS) return [];
   const numbered = (kind: 'domain' | 'items', length: number) =>
-    Array.from({ length }, (_, number) => ({ kind, number }));
+    Array.from({ length }, (_, number) => ({ kind, number, of: length }));
   const isDescribed = graph.items.sorted.some((item) => graph.features.count(item) + graph.words.count(item) > 0);
   return [
-    ...heldOutUsers(graph).map((users) => ({ kind: 'users' as const, users })),
+    ...(pace
+      ? latestStretches(graph).map((stretch) => ({ kind: 'time' as const, stretch }))
+      : heldOutUsers(graph).map((users) => ({ kind: 'users' as const, users }))),
     ...numbered('domain', graph.domains.apart.length > 0 ? DOMAIN_FOLDS : 0),
-    ...numbered('items', isDescribed ? ITEM_FOLDS : 0),
+    ...numbered(
+      'items',
+      isDescribed ? Math.min(ITEM_FOLDS, Math.ceil(NEW_ITEMS / (HIDDEN_SHARE * triedItems(graph).length))) : 0,
+    ),
   ];
 }
 
@@ -119,15 +143,12 @@ function domainTrial(graph: UserItemGraph, fold: number): Trial {
   };
 }
 
-function itemTrial(graph: UserItemGraph, fold: number, sources: FittedSources): Trial {
-  const tried = shuffled(
-    graph.items.sorted.filter((item) => graph.interactions.byItem.count(item) > 0),
-    seeded('items'),
-  );
+function itemTrial(graph: UserItemGraph, fold: number, folds: number, sources: FittedSources): Trial {
+  const tried = shuffled(triedItems(graph), seeded('items'));
   const size = Math.ceil(HIDDEN_SHARE * tried.length);
   const fresh = new Set(tried.slice(fold * size, (fold + 1) * size));
   return {
-    cases: casesOfNewItems(graph, usersInTurn(graph, `items ${fold}`), fresh, NEW_ITEM_CASES / ITEM_FOLDS),
+    cases: casesOfNewItems(graph, usersInTurn(graph, `items ${fold}`), fresh, NEW_ITEM_CASES / folds),
     isHeldOut: (_user, item) => fresh.has(item),
     sources: () => withoutItems(graph, sources, fresh),
   };
@@ -137,34 +158,48 @@ export function halfLifeOf(graph: TrainingGraph): number | undefined {
   const { cases, isHeldOut } = userTrial(graph, heldOutUsers(graph).at(0) ?? []);
   const timed = timedCases(graph, cases);
   // The links between items are quick to fit, and fade as the other sources do.
-  return timed && graph.holdingOut(isHeldOut, () => chooseHalfLife(graph, fitSources(graph, 'COLLABORATIVE'), timed));
+  const links = () => fitSources(graph, ({ strategies }) => strategies?.includes('COLLABORATIVE'));
+  return timed && graph.holdingOut(isHeldOut, () => chooseHalfLife(graph, links(), timed));
+}
+
+/** Asks of each moment as a server would have, which was trained when the stretch began and has followed every event since. */
+function replayCases(graph: TrainingGraph, stretch: Stretch, begin: () => (one: Case) => void): void {
+  const { interactions } = graph;
+  const random = seeded(`cases ${stretch.start}`);
+  const cases = momentsIn(graph, stretch, TIME_FOLDS.cases).flatMap((moment) =>
+    casesAt(graph, moment, random).map((one) => ({ ...one, time: moment.time })),
+  );
+  const isYetToCome = (item: Node) =>
+    graph.interactions.byItem.count(item) === 0 && interactions.byItem.count(item) > 0;
+  replay(graph, stretch, cases, () => {
+    const add = begin();
+    return (one) =>
+      add({ ...one, isYetToCome, relevant: new Set([...one.relevant].filter((item) => !isYetToCome(item))) });
+  });
 }
 
 /** Records what the sources say of feedback that they cannot see. A fold of items needs the links of all feedback. */
 export function examplesOf(
   graph: TrainingGraph,
   fold: Fold,
-  { halfLife, trend, propertyPaths }: Pick<Model, 'halfLife' | 'trend' | 'propertyPaths'>,
+  groundwork: Pick<Model, 'halfLife' | 'pace' | 'propertyPaths'>,
   sources?: FittedSources,
 ): Example[] {
+  const examples = new Examples(graph, weightGroupsOf(groundwork.propertyPaths).length, seeded('bystanders'));
+  const askerWith = (fitted: FittedSources) => {
+    const recommender = new Recommender(placeModel(graph.terms, { ...groundwork, sources: fitted }));
+    return (one: Case) => examples.add(recommender, one);
+  };
+  if (fold.kind === 'time') {
+    replayCases(graph, fold.stretch, () => askerWith(fitSources(graph)));
+    return examples.list;
+  }
   const trial =
     fold.kind === 'users'
       ? userTrial(graph, fold.users)
       : fold.kind === 'domain'
         ? domainTrial(graph, fold.number)
-        : itemTrial(graph, fold.number, sources ?? fitSources(graph));
-  const examples = new Examples(graph, weightGroupsOf(propertyPaths).length, seeded('bystanders'));
-  const inTime = trend && dated(graph, trial.cases);
-  if (trial.cases.length > 0) {
-    graph.holdingOut(trial.isHeldOut, () => {
-      const replay = trend && new Replay(graph, trend);
-      const recommender = new Recommender(
-        placeModel(graph.terms, { sources: trial.sources(), propertyPaths, halfLife }),
-        replay?.recentFans,
-      );
-      if (replay && inTime) for (const one of inTime) examples.add(recommender, replay.moveTo(one));
-      else for (const one of trial.cases) examples.add(recommender, one);
-    });
-  }
+        : itemTrial(graph, fold.number, fold.of, sources ?? fitSources(graph));
+  if (trial.cases.length > 0) graph.holdingOut(trial.isHeldOut, () => trial.cases.forEach(askerWith(trial.sources())));
   return examples.list;
 }

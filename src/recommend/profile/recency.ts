@@ -1,4 +1,5 @@
 import { sum, topK } from '../../common/collections.js';
+import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Statements } from '../../knowledge/index/tables/statements.js';
 import { focusOf, seedWeightOf, timeOf, type Profile, type Seed } from './profile.js';
 
@@ -60,6 +61,9 @@ export function shortened(graph: Statements, profile: Profile, count: number): P
 const MAX_LATEST = 20;
 const RANK_DECAY = 1.3;
 
+/** Where fashions change, a seed that is this many times as old as the pace says half as much of what comes next. */
+const STALE_PACES = 8;
+
 export interface WeightedSeed {
   readonly seed: Seed;
   readonly weight: number;
@@ -69,16 +73,18 @@ export interface WeightedSeed {
  * The newest seeds that were liked or used, the newest first, and none where nothing tells their order. Each counts by
  * about one over its rank, and less for weaker feedback. Seeds of one moment share their mean rank.
  */
-export function latestSeeds(graph: Statements, { seeds, recent }: Profile): WeightedSeed[] {
+export function latestSeeds(graph: UserItemGraph, { seeds, recent }: Profile, pace?: number): WeightedSeed[] {
   const clicks = new Map(recent.map((item, n) => [item, Number.MAX_SAFE_INTEGER - recent.length + n]));
   const dated = [...seeds.values()]
     .map((seed) => ({ seed, time: clicks.get(seed.item) ?? timeOf(graph, seed) }))
     .filter(({ seed, time }) => seed.weight > 0 && !Number.isNaN(time));
   const newest = topK(dated, MAX_LATEST, (a, b) => b.time - a.time || graph.terms.compare(a.seed.item, b.seed.item));
   const strongest = Math.max(...newest.map(({ seed }) => seed.weight));
+  const present = pace ? graph.interactions.timelines.present : NaN;
   return newest.map(({ seed, time }) => {
+    const staleness = pace && present > time ? (present - time) / (STALE_PACES * pace) : 0;
     const rank = newest.findIndex((other) => other.time === time);
     const tied = newest.findLastIndex((other) => other.time === time) - rank + 1;
-    return { seed, weight: seed.weight / strongest / (rank + (tied + 1) / 2) ** RANK_DECAY };
+    return { seed, weight: seed.weight / strongest / (rank + (tied + 1) / 2) ** RANK_DECAY / (1 + staleness) };
   });
 }

@@ -10,7 +10,7 @@ import { REGISTRY } from '../sources/registry.js';
  * A model in the nodes of one dictionary. It is plain data whose bulk is typed arrays, most of them the stored model's
  * own. Nothing writes to it, so threads with the same nodes can share one.
  */
-export interface PlacedModel extends Pick<Partial<Model>, 'blend' | 'halfLife' | 'trend'> {
+export interface PlacedModel extends Pick<Partial<Model>, 'blend' | 'halfLife' | 'pace'> {
   /** The items that training knew, the most popular first. */
   readonly items: PlacedTerms;
   /** The kinds of feedback and the predicates that the blend has weights for. */
@@ -23,7 +23,7 @@ export interface PlacedModel extends Pick<Partial<Model>, 'blend' | 'halfLife' |
 
 /** It adds the model's terms to the dictionary, so it is for the thread that writes. */
 export function placeModel(terms: Dictionary, model: Partial<Model> = {}): PlacedModel {
-  const { sources, propertyPaths = [], ratings, blend, halfLife, trend } = model;
+  const { sources, propertyPaths = [], ratings, blend, halfLife, pace } = model;
   const items = placeTerms(terms, sources?.items ?? []);
   const loaded = REGISTRY.map(({ source }) => {
     const fitted = sources?.fitted[source.name];
@@ -38,6 +38,6 @@ export function placeModel(terms: Dictionary, model: Partial<Model> = {}): Place
     ratings: ratings && placeRatings(terms, ratings),
     blend,
     halfLife,
-    trend,
+    pace,
   };
 }

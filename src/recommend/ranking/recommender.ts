@@ -1,8 +1,8 @@
 import { memo } from '../../common/collections.js';
-import { excused, isOverdue } from '../../common/scheduling/deadline.js';
+import { isOverdue } from '../../common/scheduling/deadline.js';
 import type { Strategy } from '../../knowledge/definitions/strategy.js';
 import { hasOrders } from '../../knowledge/index/interactions/purchases.js';
-import type { RecentFans } from '../../knowledge/index/interactions/recent-fans.js';
+
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Boost } from '../profile/boost.js';
 import { focusOf, type Profile } from '../profile/profile.js';
@@ -36,11 +36,7 @@ export class Recommender {
   readonly workspace = new Workspace();
   readonly #scratch = new Scratch();
 
-  constructor(
-    private readonly model: PlacedModel,
-    /** In place of the latest, for learning from an earlier time. */
-    private readonly earlierFans?: RecentFans,
-  ) {
+  constructor(private readonly model: PlacedModel) {
     const { sources, blend, groupNames, ratings } = model;
     const person = autoBlend(groupNames, sources ? blend : { parameters: untrainedParameters(), ...blend });
     this.#auto = {
@@ -59,18 +55,11 @@ export class Recommender {
     strategy: Strategy = 'AUTO',
     requested: readonly Boost[] = [],
   ): Ranking {
-    const { halfLife, trend } = this.model;
-    const recentFans = this.earlierFans ?? (trend && excused(() => graph.interactions.fansSince(trend.since)));
+    const { halfLife } = this.model;
     const isBlended = strategy === 'AUTO' || strategy === 'NEW';
     // A named strategy has no popularity to fall back on, so with fewer seeds its list could be empty.
     const walked = isBlended && isOverdue() ? shortened(graph, profile, SEEDS_WHEN_OVERDUE) : profile;
-    const context = new ScoringContext(
-      graph,
-      ledByRequest(faded(graph, walked, halfLife)),
-      this.workspace,
-      this.model,
-      recentFans,
-    );
+    const context = new ScoringContext(graph, ledByRequest(faded(graph, walked, halfLife)), this.workspace, this.model);
     const asked = isBlended ? this.#autoBlendFor(context) : memo(this.#blends, strategy, () => rawBlend(strategy));
     const { blend, walks } = this.#walksUnder(asked, context);
     const boosts = strategy === 'POPULAR' ? requested : requested.concat(groupBoosts(context));

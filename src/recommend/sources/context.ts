@@ -1,6 +1,7 @@
+import type { Model } from '../../knowledge/definitions/learned.js';
 import type { Feature } from '../../knowledge/index/features/features.js';
 import type { Population } from '../../knowledge/index/interactions/minimum-support.js';
-import type { RecentFans } from '../../knowledge/index/interactions/recent-fans.js';
+
 import { rowOf, type PlacedTerms } from '../../knowledge/index/placement.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -9,8 +10,8 @@ import { latestSeeds, type WeightedSeed } from '../profile/recency.js';
 import { feedbackGroupsOf } from './feedback-groups.js';
 import type { Workspace } from './workspace.js';
 
-/** The items that a model knows, and the predicates and kinds of feedback that it has weights for. */
-export interface ModelTerms {
+/** What all sources may know of a model: its items, the predicates and kinds of feedback that it weighs, and its pace. */
+export interface ModelTerms extends Pick<Model, 'pace'> {
   readonly items: PlacedTerms;
   readonly groups: PlacedTerms;
 }
@@ -28,7 +29,6 @@ export class ScoringContext implements Population {
     readonly profile: Profile,
     readonly workspace: Workspace,
     readonly model: ModelTerms,
-    readonly recentFans?: RecentFans,
   ) {
     this.minGroupSize = graph.interactions.minGroupSize;
     this.seeds = [...profile.seeds.values()];
@@ -61,7 +61,7 @@ export class ScoringContext implements Population {
   }
 
   get latest(): readonly WeightedSeed[] {
-    return (this.#latest ??= latestSeeds(this.graph, this.profile));
+    return (this.#latest ??= latestSeeds(this.graph, this.profile, this.model.pace));
   }
 
   /** Of a path that starts from an item. */

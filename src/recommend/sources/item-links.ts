@@ -1,5 +1,6 @@
 import { SparseBuilder } from '../../common/linalg/sparse.js';
 import type { SentenceShape } from '../../knowledge/definitions/wording.js';
+import type { CountedLinks } from '../../knowledge/index/interactions/counted-links.js';
 import type { GroupChoices } from '../../knowledge/index/interactions/minimum-support.js';
 import type { PlacedTerms } from '../../knowledge/index/placement.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
@@ -44,6 +45,26 @@ export function linkTable(rows: Iterable<readonly Link[]>): LinkTable {
   const { starts, columns, values } = weights.finish();
   const counts = (builder: SparseBuilder) => new Int32Array(builder.finish().values);
   return { starts, targets: columns, weights: values, people: counts(people), support: counts(support) };
+}
+
+/** A row for each of these, without the links that `weightOf` gives nothing. */
+export function weighedLinks<Links extends CountedLinks>(
+  rows: readonly Links[],
+  weightOf: (target: Node, sum: number, links: Links) => number,
+): LinkTable {
+  const most = rows.reduce((total, { targets }) => total + targets.length, 0);
+  const [starts, targets, people] = [rows.length + 1, most, most].map((length) => new Int32Array(length));
+  const weights = new Float32Array(most);
+  let size = 0;
+  rows.forEach((links, row) => {
+    for (let n = 0; n < links.targets.length; n++) {
+      targets[size] = links.targets[n];
+      people[size] = links.people[n];
+      if ((weights[size] = weightOf(links.targets[n], links.sums[n], links)) > 0) size++;
+    }
+    starts[row + 1] = size;
+  });
+  return { starts, targets, weights, people, support: people };
 }
 
 export const loadLinks = (table: LinkTable, { nodes }: PlacedTerms): LinkTable => ({

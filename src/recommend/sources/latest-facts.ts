@@ -5,6 +5,6 @@ import type { Source } from './source.js';
 export const latestFacts: Source<true> = {
   name: 'latestFacts',
   kind: 'SHARED_FACT',
-  fit: ({ transitions }) => transitions && true,
+  fit: ({ hasOrder }) => hasOrder || undefined,
   walk: (context, hasOrder) => hasOrder && new AllocationWalk(context, context.graph.features, context.latest),
 };

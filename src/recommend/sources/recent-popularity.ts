@@ -1,22 +1,36 @@
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
 import type { Source } from './source.js';
 
-/** A path of no steps, worth the number of people who chose the item lately. Only where training found that fashions change. */
+/**
+ * Spans as multiples of the pace, each with what a fan in it is worth. Together they fade a choice by steps. The long
+ * ones count for little, but keep a list fresh after a quiet night.
+ */
+const WINDOWS = [1 / 4, 1, 4, 16, 64].map((span) => ({ span, worth: span <= 1 ? 1 / span : 1 / span ** 2 }));
+const NOMINEES = 100;
+
+/** A path of no steps, worth the people who chose the item lately. Only where training found that fashions change. */
 export const recentPopularity: Source = {
   name: 'recentPopularity',
   kind: 'POPULAR',
-  walk({ recentFans, minGroupSize }) {
-    if (!recentFans) return undefined;
-    const countOf = (item: Node) => recentFans.count(item, minGroupSize);
+  walk({ graph, model: { pace } }) {
+    if (!pace) return undefined;
+    const { timelines } = graph.interactions;
+    const { present } = timelines;
+    const fansWithin = (item: Node, span: number) => timelines.fansSince(item, present - span * pace);
+    const weightOf = (item: Node) =>
+      WINDOWS.reduce((total, { span, worth }) => total + worth * fansWithin(item, span), 0);
     return {
       nominate(candidates) {
-        for (const item of recentFans.leaders(minGroupSize)) candidates.add(item, countOf(item));
+        for (const item of timelines.mostCurrentFirst.slice(0, NOMINEES)) candidates.add(item, weightOf(item));
         return false;
       },
       follow({ keys, size }, sink) {
-        for (let slot = 0; slot < size; slot++) sink.add(slot, countOf(keys[slot]), 0, NONE, 1, 0);
+        for (let slot = 0; slot < size; slot++) sink.add(slot, weightOf(keys[slot]), 0, NONE, 1, 0);
       },
-      trace: (_, item) => ({ steps: [], wording: { shape: 'TRENDING', item, count: countOf(item) } }),
+      trace(_, item) {
+        const count = WINDOWS.map(({ span }) => fansWithin(item, Math.max(1, span))).find(Boolean);
+        return { steps: [], wording: { shape: 'TRENDING', item, count } };
+      },
     };
   },
 };

@@ -4,10 +4,10 @@ import { SparseBuilder, type Sparse } from '../../common/linalg/sparse.js';
 import { supportedGroups, type Population } from '../../knowledge/index/interactions/minimum-support.js';
 import type { UserItemGraph } from '../../knowledge/index/readers.js';
 import type { Node } from '../../knowledge/index/tables/dictionary.js';
-import { Transitions } from './transitions.js';
 
 /** The work for one person grows with the square of their history, so a longer one is sampled. */
 const MAX_HISTORY = 500;
+const LEAST_SEQUENCES = 10;
 
 /**
  * Feedback as a matrix of users by items. Users go by IRI and items by popularity, so that any copy of the data gives
@@ -22,7 +22,8 @@ export class TrainingSet implements Population {
   readonly isMixed: boolean;
   /** Whether visitors gave more feedback than account holders. What cannot count its people learns from that kind alone. */
   readonly isOfVisitors: boolean;
-  readonly transitions?: Transitions;
+  /** Whether anything can be learned of what follows what. */
+  readonly hasOrder: boolean;
   readonly #preferences: Sparse;
 
   constructor(readonly graph: UserItemGraph) {
@@ -62,7 +63,9 @@ export class TrainingSet implements Population {
       users.sorted.map((user, row) => (interactions.isVisitor(user) ? starts[row + 1] - starts[row] : 0)),
     );
     this.isOfVisitors = 2 * ofVisitors > starts[starts.length - 1];
-    this.transitions = Transitions.of(graph);
+    this.hasOrder =
+      graph.events.hasTimes &&
+      users.sorted.filter((user) => interactions.timelines.hasOrder(user)).length >= LEAST_SEQUENCES;
   }
 
   /** By row. */

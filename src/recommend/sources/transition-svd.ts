@@ -1,8 +1,8 @@
 import { SparseBuilder, transposed, type Sparse } from '../../common/linalg/sparse.js';
 import { Accumulator } from '../../knowledge/index/tables/accumulator.js';
+import type { Node } from '../../knowledge/index/tables/dictionary.js';
 import { latentFactors } from './latent-factors.js';
 import type { TrainingSet } from './training-set.js';
-import type { Transitions } from './transitions.js';
 
 /** What a transition counts for from the later item to the earlier. */
 const BACKWARDS = 0.5;
@@ -12,14 +12,13 @@ const SHRINKAGE = 3;
 const NEIGHBOURS = 40;
 
 /** By item: its transitions to and from the others. A factor cannot count its people, so they are of one kind. */
-function transitionMatrix({ items, columns, graph, isOfVisitors }: TrainingSet, transitions: Transitions): Sparse {
+function transitionMatrix({ items, columns, graph, isOfVisitors }: TrainingSet): Sparse {
+  const { timelines } = graph.interactions;
   const forwards = new SparseBuilder();
+  const add = (later: Node, closeness: number) =>
+    columns.has(later) && forwards.add(columns.get(later) ?? 0, closeness);
   for (const item of items) {
-    for (const [person, followers] of transitions.from(item)) {
-      if (graph.interactions.isVisitor(person) !== isOfVisitors) continue;
-      for (const [later, closeness] of followers)
-        if (columns.has(later)) forwards.add(columns.get(later) ?? 0, closeness);
-    }
+    for (const [person, time] of timelines.fansOf(item, isOfVisitors)) timelines.forEachAfter(person, time, add);
     forwards.endRow();
   }
   const ahead = forwards.finish();
@@ -51,8 +50,8 @@ export const transitionSvd = latentFactors('transitionSvd', {
   damping: 0.4,
   neighbours: NEIGHBOURS,
   rowsOf(_, training) {
-    if (!training.transitions) return undefined;
-    const matrix = transitionMatrix(training, training.transitions);
+    if (!training.hasOrder) return undefined;
+    const matrix = transitionMatrix(training);
     const { starts, values } = matrix;
     const degreeOf = (row: number) => values.subarray(starts[row], starts[row + 1]).reduce((a, b) => a + b, 0);
     return { matrix, weights: Float64Array.from(training.items, (_item, row) => 1 / (degreeOf(row) + SHRINKAGE)) };

@@ -22,8 +22,10 @@ export interface TrainingStatus extends Partial<Progress> {
   readonly state: TrainingState;
   readonly error?: string;
   readonly changesSince: number;
-  readonly model?: Omit<TrainingReport, 'trainedAt'> & {
+  readonly model?: Omit<TrainingReport, 'trainedAt' | 'tunedAt'> & {
     readonly trainedAt: Date;
+    readonly tunedAt: Date;
+    readonly paceMinutes?: number;
     readonly hasBlend: boolean;
     readonly halfLifeDays?: number;
   };
@@ -32,6 +34,9 @@ export interface TrainingStatus extends Partial<Progress> {
 /** Training is due once this share of the statements has changed. */
 const DUE_SHARE = 0.05;
 const LEAST_CHANGES = 100;
+
+/** The blend is tuned again once it is this old, or the facts or the events have grown or shrunk by this factor. */
+const TUNING_DUE = { ageMs: 7 * DAY_MS, factor: 1.5 };
 
 /** A burst of writes should lead to one run, not to one for its start and one for its end. */
 const SETTLING_MS = 5000;
@@ -59,6 +64,8 @@ export class Trainer {
   #recommender: Recommender;
   #model?: StoredModel;
   #run?: Promise<void>;
+  /** The model whose blend the run under way keeps. */
+  #kept?: StoredModel;
   #progress?: Progress;
   #error?: string;
   #changes = 0;
@@ -118,16 +125,23 @@ export class Trainer {
       model: model && {
         ...model.report,
         trainedAt: new Date(model.report.trainedAt),
+        tunedAt: new Date(model.report.tunedAt),
+        paceMinutes: model.pace && model.pace / 60_000,
         hasBlend: model.blend !== undefined,
         halfLifeDays: model.halfLife && model.halfLife / DAY_MS,
       },
     };
   }
 
-  /** Starts a run, or joins the one under way. If it fails, the last model goes on serving. */
-  train(): Promise<void> {
-    return (this.#run ??= this.#train().finally(() => {
-      this.#run = this.#progress = undefined;
+  /**
+   * Starts a run, or joins the one under way if that does as much. A refresh keeps the blend, where there is one. If it
+   * fails, the last model goes on serving.
+   */
+  train({ refresh = false } = {}): Promise<void> {
+    if (this.#run && this.#kept && !refresh) return this.#run.catch(() => undefined).then(() => this.train());
+    if (!this.#run) this.#kept = refresh && this.#model?.blend ? this.#model : undefined;
+    return (this.#run ??= this.#train(this.#kept).finally(() => {
+      this.#run = this.#kept = this.#progress = undefined;
       this.noteChanges(0);
     }));
   }
@@ -161,8 +175,8 @@ export class Trainer {
   noteChanges(count: number, tookFeedbackBack = false): void {
     this.#changes += count;
     this.#isOwed ||= tookFeedbackBack && (this.#model !== undefined || this.#run !== undefined);
-    const { statements = 0, trend } = this.#model ?? {};
-    const enough = Math.max(LEAST_CHANGES, Math.min(DUE_SHARE * statements, trend?.choices ?? Infinity));
+    const { statements = 0 } = this.#model ?? {};
+    const enough = Math.max(LEAST_CHANGES, DUE_SHARE * statements);
     const isDue = this.#changes - this.#changesAtFailure >= enough && this.index.tables.events.size > 0;
     if (!this.#onFailure || !(isDue || this.#isOwed) || this.#run || this.#timer) return;
     const rest = RESTS_A_RUN * 1000 * (this.#model?.report.seconds ?? 0);
@@ -170,7 +184,7 @@ export class Trainer {
       () => {
         this.#timer = undefined;
         if (this.sharing?.isInCharge() === false) this.noteChanges(0);
-        else this.train().catch((error: unknown) => this.#onFailure?.(error));
+        else this.train({ refresh: !this.#isTuningDue }).catch((error: unknown) => this.#onFailure?.(error));
       },
       Math.max(SETTLING_MS, rest),
     ).unref();
@@ -205,6 +219,20 @@ export class Trainer {
     await this.#run?.catch(() => undefined);
   }
 
+  get #sizes(): StoredModel['tunedOn'] {
+    const { statementCount, events } = this.index.tables;
+    return { facts: statementCount - events.size, events: events.size };
+  }
+
+  get #isTuningDue(): boolean {
+    if (!this.#model) return true;
+    const { tunedOn, report } = this.#model;
+    const hasMoved = (kind: keyof typeof tunedOn) =>
+      Math.abs(Math.log((LEAST_CHANGES + this.#sizes[kind]) / (LEAST_CHANGES + tunedOn[kind]))) >=
+      Math.log(TUNING_DUE.factor);
+    return hasMoved('facts') || hasMoved('events') || Date.now() - report.tunedAt >= TUNING_DUE.ageMs;
+  }
+
   async #withThreads<T>(work: (run: Run) => Promise<T>, variant?: Ablation): Promise<T> {
     const threads = await paced(
       this.#threads({
@@ -221,7 +249,7 @@ export class Trainer {
     return Threads.start(this.index, { ...options, signal: this.#stopping.signal, spareCores: this.spareCores });
   }
 
-  async #train(): Promise<void> {
+  async #train(kept?: StoredModel): Promise<void> {
     const covered = this.#changes;
     this.#isOwed = false;
     clearTimeout(this.#timer);
@@ -229,10 +257,9 @@ export class Trainer {
     this.#progress = { stage: 'Copying the data', done: 0 };
     try {
       const statements = this.index.tables.statementCount;
-      const model = {
-        statements,
-        ...(await this.#withThreads((run) => train(run, (progress) => (this.#progress = progress)))),
-      };
+      const tunedOn = kept?.tunedOn ?? this.#sizes;
+      const learned = await this.#withThreads((run) => train(run, (progress) => (this.#progress = progress), kept));
+      const model = { ...learned, statements, tunedOn };
       await saveModel(this.folder, model);
       await this.#adopt(model);
       if (!(await this.dropFileIfNamesErased())) await this.sharing?.share();

@@ -15,12 +15,14 @@ import type { Node } from '../tables/dictionary.js';
 import { NodeSet } from '../tables/node-set.js';
 import type { Row } from '../tables/row-index.js';
 import type { Statements } from '../tables/statements.js';
+import { Baskets, type Line } from './baskets.js';
 import { interactionOf, type Interaction } from './interaction.js';
 import { MOST_EVENTS_AN_ORDER, type Ledger } from './ledger.js';
 import type { Population } from './minimum-support.js';
+import { isKept } from './order-line.js';
 import { Ratings } from './ratings.js';
-import { RecentFans } from './recent-fans.js';
 import type { Scales } from './scales.js';
+import { Timelines } from './timelines.js';
 
 /** Tells which events training must not see. */
 export type HoldOut = (user: Node, item: Node, time: number) => boolean;
@@ -28,7 +30,8 @@ export type HoldOut = (user: Node, item: Node, time: number) => boolean;
 /** The user-item matrix, by user and by item. */
 export class Interactions implements Population {
   #ratings?: Ratings;
-  #recent?: { readonly since: number; readonly fans: RecentFans };
+  #timelines?: Timelines;
+  #baskets?: Baskets;
 
   /** From each user to all that they have seen, with their interaction's weight. */
   readonly byUser = new Adjacency();
@@ -62,7 +65,10 @@ export class Interactions implements Population {
 
   *warmUp(): Work {
     void this.mostPopularFirst;
-    if (this.tables.events.ratingCount > 0) this.#ratings ??= yield* this.#newRatings().fill();
+    const { events } = this.tables;
+    if (events.ratingCount > 0) this.#ratings ??= yield* this.#newRatings().fill();
+    if (events.hasTimes) this.#timelines ??= yield* this.#filledTimelines();
+    if (events.hasOrders) this.#baskets ??= yield* this.#filledBaskets();
   }
 
   transfer(archive: Archive): void {
@@ -76,6 +82,8 @@ export class Interactions implements Population {
       this.#byPopularity,
     );
     this.#ratings = archive.keepOptional(this.#ratings, () => this.#newRatings());
+    this.#timelines = archive.keepOptional(this.#timelines, () => new Timelines(this.tables, this));
+    this.#baskets = archive.keepOptional(this.#baskets, () => new Baskets(this.tables, this));
   }
 
   /** How many people have a positive interaction. */
@@ -100,47 +108,21 @@ export class Interactions implements Population {
     return (this.#ratings ??= atOnce(this.#newRatings().fill()));
   }
 
+  get timelines(): Timelines {
+    return (this.#timelines ??= atOnce(this.#filledTimelines()));
+  }
+
+  get baskets(): Baskets {
+    return (this.#baskets ??= atOnce(this.#filledBaskets()));
+  }
+
   get mostPopularFirst(): readonly Node[] {
     return this.#byPopularity.sorted;
   }
 
-  /** Those whose positive interaction dates from this time or later. The last that was asked for is kept up to date. */
-  fansSince(since: number): RecentFans {
-    if (this.#recent?.since === since) return this.#recent.fans;
-    const { events, terms } = this.tables;
-    const chosen = new Map<Node, Node[]>();
-    for (const row of events.rows()) {
-      if (!(events.at.get(row) >= since)) continue;
-      for (const user of this.aliases.representatives(events.subject.get(row)))
-        for (const item of this.resources.itemsNamed(events.object.get(row))) addTo(chosen, user, item);
-    }
-    this.#recent = { since, fans: new RecentFans(terms, this) };
-    for (const [user, items] of chosen) this.#noteRecent(user, items, this.interactionsOf(user, new Set(items)));
-    return this.#recent.fans;
-  }
-
   /** On all items or on these, and by all events or by those before a time. */
   interactionsOf(user: Node, items?: ReadonlySet<Node>, before = Infinity): Map<Node, Interaction> {
-    const { events } = this.tables;
-    const eventsByItem = new Map<Node, Row[]>();
-    const names = items && new Set([...items].flatMap((item) => this.resources.namesOfItem(item)));
-    for (const row of this.resources.eventsBy(user, names && ((event) => names.has(events.object.get(event))))) {
-      if (events.at.get(row) >= before) continue;
-      for (const item of this.resources.itemsNamed(events.object.get(row)))
-        if (items?.has(item) !== false && !this.isHeldOut?.(user, item, events.at.get(row)))
-          addTo(eventsByItem, item, row);
-    }
-    const interactions = new Map<Node, Interaction>();
-    for (const [item, rows] of eventsByItem) {
-      const interaction = interactionOf(
-        events,
-        rows,
-        () => this.scales.of(item),
-        () => this.ledger.purchasesAmong(user, item, rows),
-      );
-      if (interaction) interactions.set(item, interaction);
-    }
-    return interactions;
+    return this.#interactionsAmong(user, this.#eventsByItem(user, items, before));
   }
 
   update(change: GraphChange): Effect {
@@ -164,6 +146,55 @@ export class Interactions implements Population {
     return 'changed';
   }
 
+  #eventsByItem(user: Node, items?: ReadonlySet<Node>, before = Infinity): Map<Node, Row[]> {
+    const { events } = this.tables;
+    const eventsByItem = new Map<Node, Row[]>();
+    const names = items && new Set([...items].flatMap((item) => this.resources.namesOfItem(item)));
+    for (const row of this.resources.eventsBy(user, names && ((event) => names.has(events.object.get(event))))) {
+      if (events.at.get(row) >= before) continue;
+      for (const item of this.resources.itemsNamed(events.object.get(row)))
+        if (items?.has(item) !== false && !this.isHeldOut?.(user, item, events.at.get(row)))
+          addTo(eventsByItem, item, row);
+    }
+    return eventsByItem;
+  }
+
+  #interactionsAmong(user: Node, eventsByItem: ReadonlyMap<Node, readonly Row[]>): Map<Node, Interaction> {
+    const interactions = new Map<Node, Interaction>();
+    for (const [item, rows] of eventsByItem) {
+      const interaction = interactionOf(
+        this.tables.events,
+        rows,
+        () => this.scales.of(item),
+        () => this.ledger.purchasesAmong(user, item, rows),
+      );
+      if (interaction) interactions.set(item, interaction);
+    }
+    return interactions;
+  }
+
+  /** When a user's positive interactions took place, as far as that is known. */
+  #timesOf(user: Node, items?: ReadonlySet<Node>): Map<Node, number> {
+    const { byUser, events } = this;
+    const times = new Map<Node, number>();
+    for (let n = byUser.start(user), end = byUser.end(user), twin = events.start(user); n < end; n++, twin++) {
+      if (byUser.weights[n] <= 0 || items?.has(byUser.targets[n]) === false) continue;
+      const time = this.tables.events.at.get(events.weights[twin]);
+      if (!Number.isNaN(time)) times.set(byUser.targets[n], time);
+    }
+    return times;
+  }
+
+  /** What a user ordered, kept and did not come to dislike. */
+  #linesAmong(user: Node, eventsByItem: ReadonlyMap<Node, readonly Row[]>, items?: ReadonlySet<Node>): Line[] {
+    const { order } = this.tables.events;
+    const weights = this.byUser.toMap(user, items);
+    return [...eventsByItem]
+      .filter(([item, rows]) => (weights.get(item) ?? 0) > 0 && rows.some((row) => order.get(row)))
+      .flatMap(([item, rows]) => this.ledger.purchasesAmong(user, item, rows))
+      .filter((purchase) => purchase.order && isKept(purchase));
+  }
+
   /** What one of a buyer's names does to an order may change what the others have bought. */
   #othersInOrdersOf(change: GraphChange): { subject: Node; object: Node }[] {
     const { byOrder, subject, object } = this.tables.events;
@@ -179,9 +210,8 @@ export class Interactions implements Population {
 
   /** On all items, or on these alone, which spares a long history. */
   #refreshUser(user: Node, items?: ReadonlySet<Node>): void {
-    const interactions = this.membership.users.has(user)
-      ? this.interactionsOf(user, items)
-      : new Map<Node, Interaction>();
+    const eventsByItem = this.membership.users.has(user) ? this.#eventsByItem(user, items) : new Map<Node, Row[]>();
+    const interactions = this.#interactionsAmong(user, eventsByItem);
     const before = this.#replace(user, interactions, items);
     if (interactions.size > 0) {
       const iri = this.tables.terms.term(user);
@@ -189,7 +219,8 @@ export class Interactions implements Population {
       this.#isVisitor.set(user, Number(isVisitorIri(iri)));
     }
     this.#ratings?.refreshUser(user, interactions, items);
-    if (this.#recent) this.#noteRecent(user, [...before.keys(), ...interactions.keys()], interactions);
+    this.#timelines?.refresh(user, this.#timesOf(user, items), items);
+    this.#baskets?.refresh(user, this.#linesAmong(user, eventsByItem, items), items);
     for (const [item, weight] of before)
       if (weight > 0 && !((interactions.get(item)?.weight ?? 0) > 0)) this.#addFans(item, -1);
     for (const [item, { weight }] of interactions)
@@ -224,12 +255,13 @@ export class Interactions implements Population {
     return weights;
   }
 
-  #noteRecent(user: Node, items: readonly Node[], interactions: ReadonlyMap<Node, Interaction>): void {
-    const isRecent = (interaction?: Interaction) =>
-      interaction !== undefined &&
-      interaction.weight > 0 &&
-      this.tables.events.at.get(interaction.event) >= (this.#recent?.since ?? NaN);
-    for (const item of items) this.#recent?.fans.set(user, item, isRecent(interactions.get(item)));
+  #filledTimelines(): Work<Timelines> {
+    return new Timelines(this.tables, this).fill(this.membership.users.sorted, (user) => this.#timesOf(user));
+  }
+
+  #filledBaskets(): Work<Baskets> {
+    const linesOf = (user: Node) => this.#linesAmong(user, this.#eventsByItem(user));
+    return new Baskets(this.tables, this).fill(this.membership.users, linesOf);
   }
 
   #newRatings(): Ratings {

@@ -54,21 +54,38 @@ export class GroupChoices extends Accumulator {
     return this;
   }
 
-  /** The same, where each member has a list that was made for the occasion. */
-  ofLists(population: Population, byPerson: ReadonlyMap<number, ReadonlyMap<number, number>>, range: number): this {
+  /** The same, where each member's list is made for the occasion. `list` may add an item several times. */
+  ofLists<T>(
+    population: Population,
+    members: ReadonlyMap<number, T>,
+    range: number,
+    list: (person: number, member: T, add: (item: number, weight: number) => void) => void,
+  ): this {
     const targets: number[] = [];
     const weights: number[] = [];
     const starts = new Map<number, number>();
-    for (const [person, list] of byPerson) {
-      starts.set(person, targets.length);
-      list.forEach((weight, item) => (targets.push(item), weights.push(weight)));
+    const ends = new Map<number, number>();
+    const add = (item: number, weight: number) => this.add(item, weight);
+    let size = 0;
+    for (const [person, member] of members) {
+      this.reset(range);
+      list(person, member, add);
+      starts.set(person, size);
+      for (let slot = 0; slot < this.size; slot++, size++) {
+        targets[size] = this.keys[slot];
+        weights[size] = this.sums[slot];
+      }
+      ends.set(person, size);
     }
-    const start = (person: number) => starts.get(person) ?? 0;
-    const end = (person: number) => start(person) + (byPerson.get(person)?.size ?? 0);
-    const lists = { targets: new Int32Array(targets), weights: new Float64Array(weights), start, end };
+    const lists = {
+      targets: new Int32Array(targets),
+      weights: new Float64Array(weights),
+      start: (person: number) => starts.get(person) ?? 0,
+      end: (person: number) => ends.get(person) ?? 0,
+    };
     return this.of(
       population,
-      Array.from(byPerson.keys(), (node) => ({ node, weight: 1 })),
+      Array.from(members.keys(), (node) => ({ node, weight: 1 })),
       lists,
       range,
     );

@@ -1,6 +1,5 @@
 import { memo } from '../../../common/collections.js';
 import { dayOf } from '../../../common/time.js';
-import { cachedByNode } from '../caches.js';
 import type { UserItemGraph } from '../readers.js';
 import type { Node } from '../tables/dictionary.js';
 import type { Statements } from '../tables/statements.js';
@@ -22,18 +21,18 @@ export interface Basket {
   readonly items: ReadonlySet<Node>;
 }
 
-export const hasOrders = ({ events }: Statements): boolean => events.order.extent > 0;
+export const hasOrders = ({ events }: Statements): boolean => events.hasOrders;
 
-export const ordersOf = cachedByNode(['interactions'], (graph: UserItemGraph, user: Node): Basket[] => {
+/** A user's orders of more than one item. */
+export function basketsOf(graph: UserItemGraph, user: Node): Basket[] {
   const byOrder = new Map<Node, { time: number; items: Set<Node> }>();
   for (const { item, time, order } of keptPurchasesOf(graph, user))
     if (order) memo(byOrder, order, () => ({ time, items: new Set() })).items.add(item);
-  return [...byOrder].sort(([a], [b]) => graph.terms.compare(a, b)).map(([, basket]) => basket);
-});
-
-/** A user's orders of more than one item. */
-export const basketsOf = (graph: UserItemGraph, user: Node): Basket[] =>
-  ordersOf(graph, user).filter(({ items }) => items.size > 1);
+  return [...byOrder]
+    .filter(([, { items }]) => items.size > 1)
+    .sort(([a], [b]) => graph.terms.compare(a, b))
+    .map(([, basket]) => basket);
+}
 
 /** The days of some purchases, counted from 1970 and in order: all of them, and those of each item. */
 export function purchaseDays(purchases: readonly Purchase[]): { all: number[]; byItem: Map<Node, number[]> } {

@@ -86,6 +86,55 @@ export class Adjacency implements Shareable {
     this.#length.set(key, this.#length.get(key) - 1);
   }
 
+  /** The first place in a sorted list at which `isPast` holds, or its end. */
+  firstWhere(key: number, isPast: (place: number) => boolean): number {
+    let low = this.start(key);
+    for (let high = this.end(key); low < high;) {
+      const middle = (low + high) >>> 1;
+      if (isPast(middle)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  /** In a list that is sorted by weight: the first place with at least this one. */
+  firstFrom(key: number, weight: number): number {
+    const { weights } = this;
+    return this.firstWhere(key, (place) => weights[place] >= weight);
+  }
+
+  /** Unlike `add` and `remove`, these two keep the order of the others. */
+  insertAt(key: number, place: number, target: number, weight: number): void {
+    const offset = place - this.start(key);
+    this.add(key, target, weight);
+    const [start, end] = [this.start(key) + offset, this.end(key) - 1];
+    this.targets.copyWithin(start + 1, start, end)[start] = target;
+    this.weights.copyWithin(start + 1, start, end)[start] = weight;
+  }
+
+  removeAt(key: number, place: number): void {
+    const offset = place - this.start(key);
+    this.reserve(key, this.count(key));
+    const [start, end] = [this.start(key) + offset, this.end(key)];
+    this.targets.copyWithin(start, start + 1, end);
+    this.weights.copyWithin(start, start + 1, end);
+    this.#length.set(key, this.count(key) - 1);
+  }
+
+  /** The least first. Equal ones keep their order. */
+  sortByWeight(key: number): void {
+    if (this.count(key) < 2) return;
+    this.reserve(key, this.count(key));
+    const [start, end] = [this.start(key), this.end(key)];
+    const [targets, weights] = [this.targets.slice(start, end), this.weights.slice(start, end)];
+    [...weights.keys()]
+      .sort((a, b) => weights[a] - weights[b])
+      .forEach((from, n) => {
+        this.targets[start + n] = targets[from];
+        this.weights[start + n] = weights[from];
+      });
+  }
+
   reserve(key: number, capacity: number): void {
     const present = this.#capacity.get(key);
     if (capacity <= present) return;

@@ -335,6 +335,17 @@ export class EventTable extends QuadTable {
     return false;
   }
 
+  /** Of the events that have one, the earliest first. */
+  sortedTimes(): Float64Array {
+    return Float64Array.from(this.rows(), (row) => this.at.get(row))
+      .filter((time) => !Number.isNaN(time))
+      .sort();
+  }
+
+  get hasOrders(): boolean {
+    return this.order.extent > 0;
+  }
+
   /** How many rows have each rating, to three digits. */
   get ratings(): ReadonlyMap<number, number> {
     return this.#ratings;
