@@ -1,6 +1,6 @@
 import { seeded } from './random.js';
 import { SparseBuilder, topKInOrder, type Sparse } from './sparse.js';
-import { dotProduct } from './svd.js';
+import { dotProduct, dotProducts } from './svd.js';
 
 const TREES = 6;
 const LEAF_SIZE = 100;
@@ -32,21 +32,21 @@ export function nearestNeighbours(vectors: Float32Array, rank: number, count: nu
 
   const neighbours = new SparseBuilder();
   const comparedWith = new Int32Array(length).fill(-1);
-  const products = new Float32Array(length);
+  const products = new Float64Array(TREES * LEAF_SIZE);
   for (let row = 0; row < length; row++) {
     const others: number[] = [];
     comparedWith[row] = row;
     for (const leaf of leavesOf[row]) {
       for (const other of leaf) {
-        if (comparedWith[other] === row) continue;
+        if (comparedWith[other] !== row) others.push(other);
         comparedWith[other] = row;
-        if ((products[other] = dot(row, other)) > 0) others.push(other);
       }
     }
-    const nearest = topKInOrder(others, count, (other) => products[other]).toSorted(
-      (a, b) => products[b] - products[a],
-    );
-    for (const other of nearest) neighbours.add(other, products[other]);
+    const offsets = others.map((other) => other * rank);
+    dotProducts(vectors.subarray(row * rank, (row + 1) * rank), vectors, offsets, products);
+    const alike = [...others.keys()].filter((n) => products[n] > 0);
+    const nearest = topKInOrder(alike, count, (n) => products[n]).toSorted((a, b) => products[b] - products[a]);
+    for (const n of nearest) neighbours.add(others[n], products[n]);
     neighbours.endRow();
   }
   return neighbours.finish();

@@ -36,7 +36,9 @@ type Hider = (seeds: Seed[]) => Seed[];
 
 /** The moment after which the last fifth of all feedback came. Nothing later is learned from, whoever gave it. */
 export function lateMoment({ events }: Statements): number {
-  const times = events.sortedTimes();
+  const times = Float64Array.from(events.rows(), (row) => events.at.get(row))
+    .filter((time) => !Number.isNaN(time))
+    .sort();
   if (times.length < events.size / 2)
     throw badInput('A split by time needs feedback with times, and most of it has none.');
   return times[Math.floor(times.length * (1 - HIDDEN_SHARE)) - 1];

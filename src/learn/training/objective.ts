@@ -27,6 +27,9 @@ export class Objective {
   readonly size: number;
   readonly #groupWeights: Float64Array;
   readonly #columns: Int32Array;
+  readonly #groupedInputs: number[];
+  /** The sources that the present example has paths of. Most have none. */
+  #active: number[] = [];
   // For the item last scored: by side and source, and by side and unit.
   readonly #totals = new Float64Array(2 * SOURCES);
   readonly #sums = new Float64Array(2 * UNITS);
@@ -46,7 +49,8 @@ export class Objective {
     private readonly samples = 40,
   ) {
     this.size = Objective.FIRST_GROUP + groups + 2;
-    this.#groupWeights = new Float64Array(inputs.length);
+    this.#groupWeights = new Float64Array(inputs.length).fill(1);
+    this.#groupedInputs = [...groupOf.keys()].filter((input) => groupOf[input] >= 0);
     this.#columns = Int32Array.from(inputs, ({ source, isAgainst }) => source + (isAgainst ? SOURCES : 0));
   }
 
@@ -55,13 +59,17 @@ export class Objective {
   }
 
   #prepare(parameters: Float64Array, example: Example): Mix[] {
-    this.groupOf.forEach(
-      (group, input) =>
-        (this.#groupWeights[input] = group < 0 ? 1 : Math.exp(parameters[Objective.FIRST_GROUP + group])),
-    );
+    for (const input of this.#groupedInputs)
+      this.#groupWeights[input] = Math.exp(parameters[Objective.FIRST_GROUP + this.groupOf[input]]);
+    const { columns } = example.totals;
+    const isActive = new Array<boolean>(SOURCES).fill(false);
+    for (let k = 0; k < columns.length; k++) isActive[this.#columns[columns[k]] % SOURCES] = true;
+    this.#active = [...isActive.keys()].filter((source) => isActive[source]);
+    this.#totals.fill(0);
     const mixes: Mix[] = [];
     const user = this.#userSegmentOf(example);
-    for (const flags of example.flags) mixes[flags] ??= AUTO_LAYOUT.mixFor(parameters, segmentOf(user, flags));
+    for (const flags of example.flags)
+      mixes[flags] ??= AUTO_LAYOUT.mixFor(parameters, segmentOf(user, flags), isActive);
     return mixes;
   }
 
@@ -71,8 +79,9 @@ export class Objective {
     const mixes = this.#prepare(parameters, example);
     const sharpnessAt = this.size - (within === 'coldItem' ? 1 : 2);
     const sharpness = within ? Math.exp(parameters[sharpnessAt]) : 1;
-    const scores = Float64Array.from(flags, (flag, n) => sharpness * this.#score(example, n, mixes[flag]));
-    const highest = scores.reduce((a, b) => Math.max(a, b));
+    const scores = new Array<number>(flags.length);
+    for (let n = 0; n < flags.length; n++) scores[n] = sharpness * this.#score(example, n, mixes[flags[n]]);
+    const highest = Math.max(...scores);
     const odds = scores.map(
       (score, n) => Math.exp(Math.max(-200, score - highest)) * (n < candidateCount ? 1 : SAMPLED_NEGATIVE_WEIGHT),
     );
@@ -92,7 +101,8 @@ export class Objective {
     if (!(least > 0)) return loss;
     const blocks = mixes.map(() => new Float64Array(BLOCK));
     let owed = least * this.random();
-    for (const [n, odd] of odds.entries()) {
+    for (let n = 0; n < odds.length; n++) {
+      const odd = odds[n];
       const slope = isRelevant[n] ? (-weight * focusOn(odd) * rivals) / (odd + rivals) : pressure * odd;
       if (within) gradient[sharpnessAt] += slope * scores[n];
       // Most rivals hardly matter, so they are sampled in proportion to their slopes.
@@ -125,14 +135,17 @@ export class Objective {
 
   #score(example: Example, n: number, mix: Mix): number {
     const { starts, columns, values } = example.totals;
-    const totals = this.#totals.fill(0);
-    const sums = this.#sums.fill(0);
+    const totals = this.#totals;
+    const sums = this.#sums;
+    const active = this.#active;
+    for (let k = 0; k < sums.length; k++) sums[k] = 0;
+    for (const source of active) totals[source] = totals[SOURCES + source] = 0;
     const { item: moments } = this.moments;
     for (let k = 0; k < moments.length; k++)
       this.#zScores[k] = zScore(example.covariates[n * ITEM_COVARIATES + k], moments[k]);
     for (let k = starts[n], end = starts[n + 1]; k < end; k++)
       totals[this.#columns[columns[k]]] += values[k] * this.#groupWeights[columns[k]];
-    for (let source = 0; source < SOURCES; source++) {
+    for (const source of active) {
       if (totals[source] === 0 && totals[SOURCES + source] === 0) continue;
       const gate = (this.#gates[source] = mix.gate(source, this.#zScores, 0));
       if (totals[source] > 0) mix.feed(sums, 0, source, gate * totals[source]);
@@ -163,7 +176,7 @@ export class Objective {
         if (side === 1) block[AUTO_LAYOUT.against] += part * (1 - LEAST_AGAINST / mix.against);
         yields[unit] = (signed * mix.outer[unit]) / (1 + sum);
       }
-      for (let source = 0; source < SOURCES; source++) {
+      for (const source of this.#active) {
         const total = totals[side * SOURCES + source];
         if (total === 0) continue;
         const input = total * this.#gates[source];

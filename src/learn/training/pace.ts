@@ -17,7 +17,7 @@ const LONGEST = 20_000;
 const CLEAR_GAIN = 0.15;
 
 /** Those that have a time, the oldest first. */
-function choicesOf(graph: UserItemGraph): Choice[] {
+export function choicesOf(graph: UserItemGraph): Choice[] {
   const { interactions, terms, users, events } = graph;
   const choices: Choice[] = [];
   for (const user of events.hasTimes ? users : []) {

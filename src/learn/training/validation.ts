@@ -12,6 +12,7 @@ import { Examples, type Example } from './examples.js';
 import { fitSources, withoutItems } from './fit-sources.js';
 import { chooseHalfLife, timedCases } from './half-life.js';
 import { cartCases, casesAt, nextCases } from './next-cases.js';
+import { choicesOf } from './pace.js';
 import { momentsIn, replay, type Stretch } from './replay.js';
 
 /** Enough cases to fit the blend well. More would only take longer. */
@@ -33,8 +34,8 @@ const ITEM_FOLDS = 4;
 /** Each fold regresses the factors on the facts again, so there are only as many as it takes to hide this many items. */
 const NEW_ITEMS = 1500;
 
-/** Each replays this share of the events, up to so many, with links that were fitted before it. */
-const TIME_FOLDS = { count: 2, share: 1 / 6, mostEvents: 30_000, cases: 4000 };
+/** Each replays this share of the choices, up to so many, with links that were fitted before it. */
+const TIME_FOLDS = { count: 2, share: 1 / 6, mostChoices: 30_000, cases: 4000 };
 
 /** However many cases fewer people give, a blend that is fitted to them learns their quirks. */
 const LEAST_USERS = 40;
@@ -79,10 +80,10 @@ function heldOutUsers(graph: UserItemGraph): Node[][] {
   return [...inBatches(heldOut, evenSize)];
 }
 
-function latestStretches({ events }: UserItemGraph): Stretch[] {
-  const times = events.sortedTimes();
-  const size = Math.min(TIME_FOLDS.mostEvents, Math.floor(TIME_FOLDS.share * times.length));
-  const boundary = (fold: number) => (fold === 0 ? Infinity : times[times.length - fold * size]);
+function latestStretches(graph: UserItemGraph): Stretch[] {
+  const choices = choicesOf(graph);
+  const size = Math.min(TIME_FOLDS.mostChoices, Math.floor(TIME_FOLDS.share * choices.length));
+  const boundary = (fold: number) => choices[choices.length - 1 - fold * size].time + 1;
   return Array.from({ length: TIME_FOLDS.count }, (_, fold) => ({ start: boundary(fold + 1), end: boundary(fold) }));
 }
 

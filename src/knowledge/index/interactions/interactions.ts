@@ -65,10 +65,10 @@ export class Interactions implements Population {
 
   *warmUp(): Work {
     void this.mostPopularFirst;
-    const { events } = this.tables;
-    if (events.ratingCount > 0) this.#ratings ??= yield* this.#newRatings().fill();
-    if (events.hasTimes) this.#timelines ??= yield* this.#filledTimelines();
-    if (events.hasOrders) this.#baskets ??= yield* this.#filledBaskets();
+    if (this.tables.events.ratingCount > 0) this.#ratings ??= yield* this.#newRatings().fill();
+    // Even while they are empty, so that they grow with the writes and no thread has to fill its own.
+    this.#timelines ??= yield* this.#filledTimelines();
+    this.#baskets ??= yield* this.#filledBaskets();
   }
 
   transfer(archive: Archive): void {
@@ -187,7 +187,8 @@ export class Interactions implements Population {
 
   /** What a user ordered, kept and did not come to dislike. */
   #linesAmong(user: Node, eventsByItem: ReadonlyMap<Node, readonly Row[]>, items?: ReadonlySet<Node>): Line[] {
-    const { order } = this.tables.events;
+    const { order, hasOrders } = this.tables.events;
+    if (!hasOrders) return [];
     const weights = this.byUser.toMap(user, items);
     return [...eventsByItem]
       .filter(([item, rows]) => (weights.get(item) ?? 0) > 0 && rows.some((row) => order.get(row)))
@@ -256,12 +257,13 @@ export class Interactions implements Population {
   }
 
   #filledTimelines(): Work<Timelines> {
-    return new Timelines(this.tables, this).fill(this.membership.users.sorted, (user) => this.#timesOf(user));
+    const people = this.tables.events.hasTimes ? this.membership.users.sorted : [];
+    return new Timelines(this.tables, this).fill(people, (user) => this.#timesOf(user));
   }
 
   #filledBaskets(): Work<Baskets> {
     const linesOf = (user: Node) => this.#linesAmong(user, this.#eventsByItem(user));
-    return new Baskets(this.tables, this).fill(this.membership.users, linesOf);
+    return new Baskets(this.tables, this).fill(this.tables.events.hasOrders ? this.membership.users : [], linesOf);
   }
 
   #newRatings(): Ratings {

@@ -335,13 +335,6 @@ export class EventTable extends QuadTable {
     return false;
   }
 
-  /** Of the events that have one, the earliest first. */
-  sortedTimes(): Float64Array {
-    return Float64Array.from(this.rows(), (row) => this.at.get(row))
-      .filter((time) => !Number.isNaN(time))
-      .sort();
-  }
-
   get hasOrders(): boolean {
     return this.order.extent > 0;
   }
