@@ -47,6 +47,19 @@ function followersIn(moments, item) {
   return followers;
 }
 
+/** By person: what an item's fans count for, the latest most. */
+function sharesIn({ interactions, terms }, moments, item) {
+  const fans = [...moments].flatMap(([user, own]) =>
+    own
+      .filter(({ items }) => items.includes(item))
+      .map(({ time }) => ({ user, time, kind: interactions.isVisitor(user) })),
+  );
+  const inTurn = fans
+    .filter(({ kind }) => fans.filter((other) => other.kind === kind).length >= interactions.minGroupSize)
+    .sort((a, b) => b.time - a.time || b.kind - a.kind || terms.compare(b.user, a.user));
+  return new Map(inTurn.map(({ user }, rank) => [user, 2 ** (-rank / 100)]));
+}
+
 const companionsIn = (purchases, item) =>
   purchases
     .filter((one) => one.order && one.item === item)
@@ -71,11 +84,16 @@ function check({ graph }, story) {
       lately[item]?.[0] ?? 0,
       last[item]?.[0] ?? 0,
     ]);
+    const shares = sharesIn(graph, moments, item);
+    const followersOf = (user) =>
+      followersIn(moments.get(user), item).map(([later, closeness]) => [later, closeness * (shares.get(user) ?? 0)]);
     [
-      [timelines.followersOf(item, choices), (user) => followersIn(moments.get(user), item)],
+      [timelines.followersOf(item, choices), followersOf],
       [baskets.companionsOf(item, choices), (user) => companionsIn(purchases.get(user), item)],
     ].forEach(([{ targets, people, sums }, listOf], kind) => {
-      const counted = Object.fromEntries(targets.map((target, n) => [target, [people[n], expect.closeTo(sums[n], 2)]]));
+      const counted = Object.fromEntries(
+        targets.map((target, n) => [target, [people[n], expect.closeTo(sums[n], kind ? 2 : 6)]]),
+      );
       expect(tally(graph, listOf), story).toEqual(counted);
       links[kind] += targets.length;
     });

@@ -114,6 +114,21 @@ describe('training', () => {
     expect((await times()).tunedAt > first.tunedAt).toBe(true);
   });
 
+  it('forgets a source that is removed, however small', async () => {
+    const engine = await openEngine();
+    const lines = ['x', 'y', 'z'].flatMap((user) => [`${user},a`, `${user},b`]);
+    await importFiles(
+      engine,
+      { ...FILES, 'small.csv': ['user,item', ...lines].join('\n') },
+      { ...OPTIONS, force: true },
+    );
+    await engine.trainer.train();
+    const { links } = engine.trainer.status.model;
+    engine.trainer.retrainWhenDue(expect.fail);
+    await engine.removeSource('small.csv');
+    await expect.poll(() => engine.trainer.status.model.links, { timeout: 90_000 }).toBeLessThan(links);
+  });
+
   it('refreshes to the model of a whole training, and lets no refresh stand in for one', async () => {
     const engine = await openEngine();
     const { trainer } = engine;

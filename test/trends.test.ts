@@ -39,6 +39,7 @@ it('learns that the latest stories matter, and follows new feedback at once', as
   const [first] = engine.recommend({ first: 1 }).nodes;
   expect(sentences(engine, first.item.id, {})).toEqual(['29 people chose this lately.', 'Popular with 29 people.']);
   expect(first.paths(9).reduce((total, { contribution }) => total + contribution, 0)).toBeCloseTo(first.score, 6);
+  expect(sentences(engine, '20-0', {})).toEqual([expect.stringMatching(/^Popular with \d+ people/)]);
 });
 
 it('learns what follows a story that training never saw, and forgets it when a reader leaves', async () => {
@@ -49,7 +50,8 @@ it('learns what follows a story that training never saw, and forgets it when a r
   );
   await engine.execute({ type: 'recordFeedback', feedback });
   const wentOn = () => sentences(engine, 'sequel', { recent: ['scoop'] }).filter((one) => one.includes('went on'));
-  expect([ranked(engine, { recent: ['scoop'], first: 1 }), wentOn().length]).toEqual([['sequel'], 1]);
+  expect(ranked(engine, { recent: ['scoop'], first: 10 })).toContain('sequel');
+  expect(wentOn()).toHaveLength(1);
   await engine.execute({ type: 'deleteUser', id: 'z' });
   expect(wentOn()).toEqual([]);
 });

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { codeOf } from '../../common/errors.js';
-import type { StoredModel } from '../definitions/learned.js';
+import type { StoredModel, TrainingReport } from '../definitions/learned.js';
 
 /** A model is derived data, so one of another version is dropped and trained again, not migrated. */
-const MODEL_VERSION = 6;
+const MODEL_VERSION = 5;
 
 export const modelFile = (dataFolder: string) => join(dataFolder, 'model.bin');
 
@@ -44,5 +44,9 @@ export function modelIn(bytes: Buffer): StoredModel {
   if (bytes.length < 8 || bytes.readUInt32LE() !== MODEL_VERSION || bytes.readUInt32LE(4) !== crc32(body)) {
     throw new Error('the stored model is damaged, or from another version');
   }
-  return deserialize(body) as StoredModel;
+  // Release 0.2.0 noted no tuning, so one is due at the next run.
+  const model = deserialize(body) as Omit<StoredModel, 'tunedOn' | 'report'> & {
+    report: Omit<TrainingReport, 'tunedAt'>;
+  };
+  return { tunedOn: { facts: 0, events: 0 }, ...model, report: { tunedAt: model.report.trainedAt, ...model.report } };
 }

@@ -1,5 +1,5 @@
 import type { LearnedBlend } from '../../knowledge/definitions/learned.js';
-import { AUTO_LAYOUT } from '../../recommend/ranking/blend/blend.js';
+import { AUTO_LAYOUT, IS_GATED } from '../../recommend/ranking/blend/blend.js';
 import { ITEM_COVARIATES, zScore, zScores } from '../../recommend/ranking/blend/covariates.js';
 import type { Mix } from '../../recommend/ranking/blend/mix.js';
 import { BLOCKS, blocksOf, LEAST_AGAINST } from '../../recommend/ranking/blend/parameters.js';
@@ -187,8 +187,7 @@ export class Objective {
           all += part;
         }
         block[AUTO_LAYOUT.gain + source] += all;
-        // Popularity, the last source, keeps its exponents at zero: ranking relies on its order.
-        for (let k = 0; k < ITEM_COVARIATES && source < SOURCES - 1; k++)
+        for (let k = 0; k < ITEM_COVARIATES && IS_GATED[source]; k++)
           block[AUTO_LAYOUT.exponents + source * ITEM_COVARIATES + k] += all * this.#zScores[k];
         slopes[side * SOURCES + source] = all / total;
       }

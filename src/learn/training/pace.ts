@@ -11,7 +11,7 @@ interface Choice {
 const LEAST_CHOICES = 1000;
 /** Lengths of "lately" to try, as shares of all choices. */
 const SHARES = [1 / 8, 1 / 32, 1 / 128];
-const SHORTEST = 100;
+const SHORTEST = 30;
 const LONGEST = 20_000;
 /** What knowing the latest choices must add to the logarithm of the next one's likelihood. */
 const CLEAR_GAIN = 0.15;

@@ -1,4 +1,5 @@
 import { NONE, type Node } from '../../knowledge/index/tables/dictionary.js';
+import { popularityTrace } from './popularity.js';
 import type { Source } from './source.js';
 
 /**
@@ -6,6 +7,8 @@ import type { Source } from './source.js';
  * ones count for little, but keep a list fresh after a quiet night.
  */
 const WINDOWS = [1 / 4, 1, 4, 16, 64].map((span) => ({ span, worth: span <= 1 ? 1 / span : 1 / span ** 2 }));
+/** The span that a sentence calls "lately". What is older only adds to the path of all-time popularity. */
+const LATELY = 4;
 const NOMINEES = 100;
 
 /** A path of no steps, worth the people who chose the item lately. Only where training found that fashions change. */
@@ -25,12 +28,13 @@ export const recentPopularity: Source = {
         return false;
       },
       follow({ keys, size }, sink) {
-        for (let slot = 0; slot < size; slot++) sink.add(slot, weightOf(keys[slot]), 0, NONE, 1, 0);
+        for (let slot = 0; slot < size; slot++)
+          sink.add(slot, weightOf(keys[slot]), 0, NONE, Number(fansWithin(keys[slot], LATELY) > 0), 0);
       },
-      trace(_, item) {
-        const count = WINDOWS.map(({ span }) => fansWithin(item, Math.max(1, span))).find(Boolean);
-        return { steps: [], wording: { shape: 'TRENDING', item, count } };
-      },
+      trace: ({ key }, item) =>
+        key
+          ? { steps: [], wording: { shape: 'TRENDING', item, count: fansWithin(item, LATELY) } }
+          : popularityTrace(graph, item),
     };
   },
 };

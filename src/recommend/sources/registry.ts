@@ -41,6 +41,8 @@ export interface Registration {
   readonly isOfItems?: boolean;
   /** Whether it counts where there is a cart to complete. What finds more of the same does not. */
   readonly isOfCarts?: boolean;
+  /** Whether its weight is the same for every item, so that more of it is always better. Ranking relies on that for popularity. */
+  readonly isUngated?: boolean;
 }
 
 /** Popularity comes last. Where two sources find the same path, the first one words it. */
@@ -70,6 +72,13 @@ export const REGISTRY: readonly Registration[] = [
   { source: social, auto: ['people', 0.1] },
   { source: trending, strategies: ['TRENDING'] },
   { source: latestChoices, auto: ['popularity', 1], isOfCarts: true },
-  { source: recentPopularity, auto: ['popularity', 0.3], isOfCarts: true },
-  { source: popularity, auto: ['popularity', 3], strategies: ['POPULAR'], isOfItems: true, isOfCarts: true },
+  { source: recentPopularity, auto: ['popularity', 0.3], isOfCarts: true, isUngated: true },
+  {
+    source: popularity,
+    auto: ['popularity', 3],
+    strategies: ['POPULAR'],
+    isOfItems: true,
+    isOfCarts: true,
+    isUngated: true,
+  },
 ];

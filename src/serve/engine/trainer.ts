@@ -44,8 +44,9 @@ const SETTLING_MS = 5000;
 /** Waiting this many times as long as a run takes keeps a busy server from training all day. */
 const RESTS_A_RUN = 5;
 
-const fitsThisVersion = ({ blend }: Model) =>
-  !blend || blend.sources.join() === AUTO_SOURCES.map(({ name }) => name).join();
+/** Release 0.2.0 had a trend in place of the pace, and a blend that relies on it. */
+const fitsThisVersion = ({ blend, trend }: Model & { readonly trend?: unknown }) =>
+  !trend && (!blend || blend.sources.join() === AUTO_SOURCES.map(({ name }) => name).join());
 
 function* hasText(part: unknown, holds: (text: string) => boolean): Work<boolean> {
   if (typeof part !== 'object' || part === null || ArrayBuffer.isView(part)) return false;

@@ -135,7 +135,7 @@ export class Writes {
     const summary = await this.#imports.take(() =>
       runImport(this.writer, parts, options, stamp).finally(() => this.#scrubIfOwed()),
     );
-    this.trainer.noteChanges(summary.addedFacts + summary.addedFeedback + summary.removed);
+    this.trainer.noteChanges(summary.addedFacts + summary.addedFeedback + summary.removed, summary.removed > 0);
     return summary;
   }
 

@@ -31,6 +31,7 @@ const INPUTS = REGISTRY.flatMap(({ auto, ...rest }) => (auto ? { ...rest, unit: 
 const PROFILE_FACTORS = [1, 0.4, 0.25, 0.25, 0.25];
 
 export const AUTO_SOURCES = INPUTS.map(({ source }) => source);
+export const IS_GATED = INPUTS.map(({ isUngated }) => !isUngated);
 export const AUTO_LAYOUT = new Layout(INPUTS.length, Object.keys(UNITS).length);
 
 /** The parameters before training. `spill` is how much of each input the other units get. */
