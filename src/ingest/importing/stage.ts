@@ -294,9 +294,12 @@ export class Stage {
       const { graph, generation } = this.#destination('');
       const graphNode = terms.intern(graph);
       const isAlone = events.size === 0;
+      // The first file's table becomes the stage's, which spares a copy of every row.
+      if (isAlone) (this.tables.events = fresh).moveAllTo(graphNode, generation);
       yield* forEach(fresh.rows(), (row) => {
         items.add(fresh.object.get(row));
-        const versions = isAlone ? [] : events.versionsOfRow(fresh, row);
+        if (isAlone) return;
+        const versions = events.versionsOfRow(fresh, row);
         if (versions.length === 0) return events.copy(fresh, row, graphNode, generation);
         const tally = versions.find((other) => events.isTally(other) && events.graph.get(other) === graphNode);
         const event = fresh.eventAt(row);

@@ -18,11 +18,13 @@ const ORDERING = ['graph', 'subject', 'predicate', 'object'] as const;
 
 const idOf = (term: RDF.Term): string => termToId(term as N3Term);
 
+const isEncodable = ({ termType }: RDF.Term) => termType === 'NamedNode' || termType === 'Literal';
+
 function checked(quad: Quad): RDF.Quad {
   for (const name of ORDERING) storable(quad[name]);
   const converted = toRdfJs(quad);
   // Quadstore would store the previous quad's term in place of one that it has no encoding for.
-  if (ORDERING.some((name) => !/^(NamedNode|Literal)$/.test(converted[name].termType))) {
+  if (ORDERING.some((name) => !isEncodable(converted[name]))) {
     throw new Error(`Only IRIs and literals can be stored: ${JSON.stringify(quad)}`);
   }
   return converted;

@@ -83,6 +83,8 @@ export class EventTable extends QuadTable {
   /** The rows that are hashed by their order and have an id too. */
   readonly #orderLinesById = new RowIndex();
   #ratings = new Map<number, number>();
+  /** While all rows have been of one graph, none is a copy. NONE before the first, and NaN after that. */
+  #soleGraph = NONE;
 
   /** How many rows are ratings. */
   ratingCount = 0;
@@ -137,6 +139,15 @@ export class EventTable extends QuadTable {
     super.remove(row);
   }
 
+  /** For a table whose rows are of one graph. */
+  moveAllTo(graph: Node, generation: number): void {
+    this.#soleGraph = graph;
+    for (const row of this.rows()) {
+      this.graph.set(row, graph);
+      this.generation.set(row, generation);
+    }
+  }
+
   kind(row: Row): FeedbackKind {
     return FEEDBACK_KINDS[this.predicate.get(row)];
   }
@@ -177,13 +188,15 @@ export class EventTable extends QuadTable {
     const { terms } = this;
     // A text that the dictionary lacks is still given, and equals no other.
     const nodeOf = (text?: string) => (text ? terms.find(`"${text}"`) || terms.size : NONE);
+    const number = nodeOf(bareNumber(order));
+    if (order && !id && this.byOrder.count(number) === 0) return [];
     return this.#versions(
       {
         user: terms.find(user),
         item: terms.find(item),
         kind,
         id: nodeOf(id),
-        order: nodeOf(bareNumber(order)),
+        order: number,
         statedAt: at,
         claimed: isClaimed ? 1 : 0,
       },
@@ -231,6 +244,9 @@ export class EventTable extends QuadTable {
       for (let other = byHash.first(hash); other; other = byHash.next(other)) markIfForeign(other);
     };
     this.#mayHaveCopy.set(row, 0);
+    if (this.#soleGraph === NONE) this.#soleGraph = graph.get(row);
+    if (this.#soleGraph === graph.get(row)) return;
+    this.#soleGraph = NaN;
     markChain(identityHash(identity));
     if (!identity.id) return;
     this.#orderLinesById.rows(identity.id).forEach(markIfForeign);
@@ -378,6 +394,7 @@ export class EventTable extends QuadTable {
 
   override transfer(archive: Archive): void {
     super.transfer(archive);
+    this.#soleGraph = archive.keep(this.#soleGraph);
     archive.keepAll(this.value, this.at, this.context, this.id, this.list, this.order, this.amount);
     archive.keepAll(
       this.#datedAhead,

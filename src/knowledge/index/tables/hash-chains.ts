@@ -26,7 +26,7 @@ export class HashChains {
   }
 
   add(entry: number): void {
-    if (++this.#size > 2 * this.#buckets) this.#grow();
+    if (++this.#size > this.#buckets) this.#grow();
     this.#link(entry);
   }
 

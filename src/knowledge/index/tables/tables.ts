@@ -32,7 +32,7 @@ export class Tables implements Statements {
   constructor(
     readonly terms = new Dictionary(),
     readonly facts = new FactTable(terms),
-    readonly events = new EventTable(terms),
+    public events = new EventTable(terms),
   ) {}
 
   get statementCount(): number {
