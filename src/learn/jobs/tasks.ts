@@ -7,7 +7,7 @@ import { measureStrategy, testSetOf, type TestSet } from '../evaluation/test-set
 import type { Example } from '../training/examples.js';
 import { fitBlend } from '../training/fit-blend.js';
 import { fitRatings } from '../training/fit-ratings.js';
-import { commonPropertyPaths, fitSources } from '../training/fit-sources.js';
+import { commonPropertyPaths, fittedBy, trainingItems } from '../training/fit-sources.js';
 import { paceOf } from '../training/pace.js';
 import { examplesOf, halfLifeOf, planFolds } from '../training/validation.js';
 
@@ -16,7 +16,8 @@ import { examplesOf, halfLifeOf, planFolds } from '../training/validation.js';
  * The large results go into shared memory, since they pass through the thread that serves.
  */
 const TASKS = {
-  fitSource: (graph: Graph, name: string) => withSharedArrays(fitSources(graph, ({ source }) => source.name === name)),
+  trainingItems,
+  fitSource: (graph: Graph, name: string) => withSharedArrays(fittedBy(graph, ({ source }) => source.name === name)),
   commonPropertyPaths,
   planFolds,
   halfLifeOf,

@@ -18,8 +18,11 @@ type OnProgress = (progress: Progress) => void;
 /** Any thread can fit any source. */
 async function fitSources(run: Run): Promise<FittedSources> {
   const learners = REGISTRY.filter(({ source }) => source.fit).reverse();
-  const parts = await Promise.all(learners.map(({ source }) => run({ name: 'fitSource', inputs: [source.name] })));
-  return { items: parts[0].items, fitted: Object.fromEntries(parts.flatMap(({ fitted }) => Object.entries(fitted))) };
+  const [items, parts] = await Promise.all([
+    run({ name: 'trainingItems', inputs: [] }),
+    Promise.all(learners.map(({ source }) => run({ name: 'fitSource', inputs: [source.name] }))),
+  ]);
+  return { items, fitted: Object.fromEntries(parts.flatMap((fitted) => Object.entries(fitted))) };
 }
 
 /** Fits the blend on feedback that it holds out. */

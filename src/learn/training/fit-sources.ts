@@ -11,16 +11,18 @@ const WEIGHTED_PROPERTY_PATHS = 20;
 
 const trainingSetOf = cached(['interactions'], (graph: UserItemGraph) => new TrainingSet(graph));
 
-export function fitSources(
-  graph: UserItemGraph,
-  isWanted: (source: Registration) => unknown = () => true,
-): FittedSources {
-  const training = trainingSetOf(graph);
-  return {
-    items: training.items.map((item) => graph.terms.term(item)),
-    fitted: Object.fromEntries(REGISTRY.filter(isWanted).map(({ source }) => [source.name, source.fit?.(training)])),
-  };
-}
+type Choice = (source: Registration) => unknown;
+
+export const trainingItems = (graph: UserItemGraph): Term[] =>
+  trainingSetOf(graph).items.map((item) => graph.terms.term(item));
+
+export const fittedBy = (graph: UserItemGraph, isWanted: Choice): FittedSources['fitted'] =>
+  Object.fromEntries(REGISTRY.filter(isWanted).map(({ source }) => [source.name, source.fit?.(trainingSetOf(graph))]));
+
+export const fitSources = (graph: UserItemGraph, isWanted: Choice = () => true): FittedSources => ({
+  items: trainingItems(graph),
+  fitted: fittedBy(graph, isWanted),
+});
 
 /** The sources as they would nearly be if these items had no feedback, for far less than fitting them again. */
 export function withoutItems(

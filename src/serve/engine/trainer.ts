@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, SemrecError } from '../../common/errors.js';
 import { Mutex } from '../../common/scheduling/mutex.js';
 import { atOnce, paced, type Work } from '../../common/scheduling/pacing.js';
@@ -276,9 +277,15 @@ export class Trainer {
 
   /** A request holds on to the recommender that it began with, so it never sees parts of two models. */
   async #adopt(model: StoredModel): Promise<void> {
-    this.#model = withSharedArrays(model);
-    this.#placed = withSharedArrays(placeModel(this.index.tables.terms, this.#model));
+    // Each of these steps grows with the model, so writes get a turn between them.
+    const shared = withSharedArrays(model);
+    await nextTurn();
+    const placed = placeModel(this.index.tables.terms, shared);
+    await nextTurn();
+    this.#model = shared;
+    this.#placed = withSharedArrays(placed);
     this.#recommender = new Recommender(this.#placed);
+    await nextTurn();
     await Promise.all(Array.from(this.followers, (follower) => follower()));
   }
 }
