@@ -4,6 +4,7 @@ import { mayDiscard } from './unsaved.js';
 
 type Single =
   | 'page'
+  | 'phase'
   | 'user'
   | 'visitor'
   | 'domain'

@@ -17,7 +17,7 @@ type OnProgress = (progress: Progress) => void;
 
 /** Any thread can fit any source. */
 async function fitSources(run: Run): Promise<FittedSources> {
-  const learners = REGISTRY.filter(({ source }) => source.fit).reverse();
+  const learners = REGISTRY.filter(({ source }) => source.fit !== undefined).reverse();
   const [items, parts] = await Promise.all([
     run({ name: 'trainingItems', inputs: [] }),
     Promise.all(learners.map(({ source }) => run({ name: 'fitSource', inputs: [source.name] }))),
